@@ -1,0 +1,104 @@
+"""The one way through: screenshot, Screen, method, Answer."""
+
+import hashlib
+import threading
+from collections.abc import Callable
+from functools import cached_property
+
+from sic.grounding.boxes import Box, centre, holds
+from sic.grounding.bundle import Bundle, encoder_files
+from sic.grounding.cache import BatchCache
+from sic.grounding.caution import cautious
+from sic.grounding.detector import Detector
+from sic.grounding.direct import SicDirect
+from sic.grounding.encoder import TextEncoder
+from sic.grounding.icons import IconClassifier, IconPhrases
+from sic.grounding.images import decode
+from sic.grounding.instruction import Instruction
+from sic.grounding.ocr import EasyOcr, Ocr, RapidOcr, rapidocr_recogniser
+from sic.grounding.perception import Perception
+from sic.grounding.reader import QuickReader
+from sic.grounding.screen import Answer, Screen
+from sic.grounding.settings import Method, Settings
+from sic.grounding.sicocr import LocalMatcher
+
+
+class Grounder:
+    """Loads each model when first needed. Safe to call from several threads."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings.load()
+        self.bundle = Bundle(self.settings.bundle)
+        self._screens = BatchCache[Screen](16)
+        self._lock = threading.RLock()
+
+    def ground(
+        self,
+        image: bytes,
+        instruction: Instruction,
+        method: Method | None = None,
+        scale: float | None = None,
+        within: Box | None = None,
+        acting: bool = False,
+    ) -> Answer:
+        """Finds the target. With `acting`, refuses whatever is not sure enough to click."""
+        method = method or self.settings.method
+        if method == "vlm":
+            from sic.grounding.vlm import ask_vlm
+
+            return ask_vlm(self.settings, image, instruction)
+        screen = self.screen(image, scale)
+        if within:
+            screen = screen.only([e for e in screen.elements if holds(within, centre(e.box))])
+        if method == "ocr" and self.settings.matcher == "llm":
+            from sic.grounding.sicocr.llm import match_with_llm
+
+            answer = match_with_llm(self.settings, screen, instruction)
+        else:
+            with self._lock:
+                answer = (self._direct if method == "direct" else self._local)(screen, instruction)
+        return cautious(answer, screen, instruction) if acting else answer
+
+    def screen(self, image: bytes, scale: float | None = None) -> Screen:
+        with self._lock:
+            (screen,) = self._screens.get(
+                [image],
+                lambda data: (hashlib.sha256(data).digest(), scale),
+                lambda _: [self.perception(decode(image), scale)],
+            )
+        return screen
+
+    def load(self) -> None:
+        """Loads what the default method needs, so that the first request does not wait."""
+        with self._lock:
+            _ = self.perception, self._direct
+
+    @cached_property
+    def perception(self) -> Perception:
+        def engine() -> RapidOcr | EasyOcr:
+            if self.settings.ocr == "easyocr":
+                return EasyOcr()
+            return RapidOcr(self.bundle.borrow(rapidocr_recogniser()))
+
+        return Perception(
+            Detector(self.bundle.model("detector")),
+            Ocr(QuickReader(self.bundle.model("reader")), engine),
+            IconClassifier(self.bundle.model("icons")),
+        )
+
+    @cached_property
+    def encoder(self) -> TextEncoder:
+        model, tokenizer = map(self.bundle.borrow, encoder_files(self.settings.encoder))
+        return TextEncoder(model, tokenizer)
+
+    @cached_property
+    def icon_phrases(self) -> IconPhrases:
+        return IconPhrases(self.bundle.file("icon-phrases.npz"))
+
+    @cached_property
+    def _direct(self) -> Callable[[Screen, Instruction], Answer]:
+        return SicDirect(self.bundle.model("direct"), self.encoder, self.icon_phrases)
+
+    @cached_property
+    def _local(self) -> Callable[[Screen, Instruction], Answer]:
+        return LocalMatcher(self.encoder, self.icon_phrases)

@@ -1,0 +1,154 @@
+"""From pixels to a Screen: detect, read, recognise icons, and join."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sic.grounding.boxes import Box, Floats, areas, pairwise_inside, unstack
+from sic.grounding.categories import CONTROLS, FIELDS, MARKS, REGIONS, TOGGLES
+from sic.grounding.detector import Detections, Detector
+from sic.grounding.icons import IconClassifier
+from sic.grounding.ink import Pixels, crop, crop_glyph, crop_line
+from sic.grounding.layout import join
+from sic.grounding.ocr import Ocr
+from sic.grounding.screen import Element, Screen
+
+USUAL_LINE_HEIGHT = 17.0
+# Line heights, in the detector's pixels, at which it works well.
+READABLE = (11.0, 27.0)
+MAX_ELEMENTS = 1500
+
+
+class Perception:
+    def __init__(self, detector: Detector, ocr: Ocr, icons: IconClassifier) -> None:
+        self._detector, self._ocr, self._icons = detector, ocr, icons
+
+    def __call__(self, pixels: Pixels, scale: float | None = None) -> Screen:
+        """`scale` is the device pixel ratio, if known. It saves time and is otherwise found."""
+        marks, controls, regions = (layer[np.arange(len(layer.boxes)) < MAX_ELEMENTS] for layer in self.detect(pixels, scale))
+        is_line = marks.classes.argmax(1) == MARKS.index("text")
+        lines, glyphs = marks[is_line], marks[~is_line]
+        line_height = _line_height(lines.boxes, 50) or USUAL_LINE_HEIGHT
+        texts, loose_lines = self._read(pixels, lines, controls)
+        icons, loose_glyphs = self._recognise(pixels, glyphs, controls, texts)
+        found = [
+            replace(element, text=text, icon=icon)
+            for element, text, icon in zip(_elements(controls, CONTROLS), texts, icons, strict=True)
+            # A link or tab is its words or its picture. With neither, it is a false alarm.
+            if text or icon or element.category not in ("link", "tab")
+        ]
+        found += loose_lines + loose_glyphs + _elements(regions, REGIONS)
+        found.sort(key=lambda element: (element.box[1], element.box[0]))
+        elements = [_with_looks(element, number, pixels) for number, element in enumerate(found)]
+        return Screen((pixels.shape[1], pixels.shape[0]), join(elements, line_height), line_height)
+
+    def detect(self, pixels: Pixels, scale: float | None = None) -> list[Detections]:
+        """Detects at the size where text is as tall as on an ordinary screen."""
+        height, width = pixels.shape[:2]
+        guess = scale or (2 if width >= 2200 or (height > 1600 and 1.7 < height / width < 2.4) else 1)
+        guess = guess if guess > 1.4 else 1
+        layers = self._detector(pixels, guess)
+        marks = layers[0]
+        small = _line_height(marks.boxes[marks.classes.argmax(1) == MARKS.index("text")], 30)
+        if READABLE[0] <= small / guess <= READABLE[1]:
+            return layers
+        better = min(max(round(small / USUAL_LINE_HEIGHT), 1), 4) if small / guess > READABLE[1] else 1
+        return layers if better == guess else self._detector(pixels, better)
+
+    def _read(self, pixels: Pixels, lines: Detections, controls: Detections) -> tuple[list[str], list[Element]]:
+        """The text of each control, and the lines that stand on their own."""
+        kinds = np.array(CONTROLS)[controls.classes.argmax(1)]
+        inside = pairwise_inside(lines.boxes, controls.boxes) * ~np.isin(kinds, TOGGLES)
+        owners = _smallest_holder(inside > 0.72, controls.boxes)
+        boxes = [unstack(box) for box in lines.boxes]
+        holders = owners.tolist()
+        # A line that runs through controls is also read in parts, one for each of them.
+        for line, control in np.argwhere((inside > 0) & (owners < 0)[:, None]).tolist():
+            part = _part_within(boxes[line], unstack(controls.boxes[control]))
+            if part and kinds[control] != "icon" and control not in owners:
+                boxes.append(part)
+                holders.append(control)
+        readings = self._ocr.read([crop_line(pixels, box) for box in boxes])
+        held: list[list[str]] = [[] for _ in kinds]
+        for index in sorted(range(len(boxes)), key=lambda i: _reading_order(boxes[i])):
+            if holders[index] >= 0 and readings[index].text:
+                held[holders[index]].append(readings[index].text)
+        loose = [
+            Element(0, "text", reading.text, box, float(score), {"text": 1.0})
+            for box, reading, score, owner in zip(boxes, readings, lines.scores, owners, strict=False)
+            # What a doubtful or many-lined control holds may be wanted on its own.
+            if reading.text and (owner < 0 or len(held[owner]) > 1 + (controls.scores[owner] > 0.6 and kinds[owner] not in FIELDS))
+        ]
+        return [" ".join(parts) for parts in held], loose
+
+    def _recognise(
+        self, pixels: Pixels, glyphs: Detections, controls: Detections, texts: list[str]
+    ) -> tuple[list[dict[int, float]], list[Element]]:
+        """The icon of each control, and the glyphs that stand on their own."""
+        kinds = np.array(CONTROLS)[controls.classes.argmax(1)]
+        owners = _smallest_holder(pairwise_inside(glyphs.boxes, controls.boxes) > 0.6, controls.boxes)
+        boxes = [unstack(box) for box in glyphs.boxes]
+        holders = owners.tolist()
+        for control in np.flatnonzero(kinds == "icon").tolist():
+            if control not in holders and not texts[control]:
+                boxes.append(_middle_square(unstack(controls.boxes[control])))
+                holders.append(control)
+        guesses = self._icons([crop_glyph(pixels, box) for box in boxes])
+        icons: list[dict[int, float]] = [{} for _ in kinds]
+        for index in sorted(range(len(boxes)), key=lambda i: -boxes[i][0]):  # the leftmost wins
+            if holders[index] >= 0:
+                icons[holders[index]] = guesses[index]
+        loose = [
+            Element(0, "icon", "", box, float(score) * 0.4, {"icon": 0.5}, guess)
+            for box, guess, score, owner in zip(boxes, guesses, glyphs.scores, owners, strict=False)
+            if owner < 0 or kinds[owner] in ("text_field", "text_area")
+        ]
+        return icons, loose
+
+
+def _elements(layer: Detections, categories: tuple[str, ...]) -> list[Element]:
+    return [
+        Element(
+            0, categories[odds.argmax()], "", unstack(box), float(score),
+            dict(zip(categories, odds.tolist(), strict=True)), checked=float(checked),
+        )
+        for box, score, odds, checked in zip(layer.boxes, layer.scores, layer.classes, layer.checked, strict=True)
+    ]  # fmt: skip
+
+
+def _with_looks(element: Element, number: int, pixels: Pixels) -> Element:
+    patch = crop(pixels, element.box)
+    sample = patch[:: max(len(patch) // 12, 1), :: max(patch.shape[1] // 48, 1)].reshape(-1, 3)
+    lightness = sample.sum(1, dtype=np.int32)
+    order = lightness.argsort(kind="stable")
+    red, green, blue = sample[order[len(order) // 2]].tolist()
+    contrast = float(lightness[order[-1]] - lightness[order[0]]) / 765
+    return replace(element, id=number, colour=(red, green, blue), contrast=contrast)
+
+
+def _smallest_holder(holds: np.ndarray, boxes: Floats) -> np.ndarray:
+    """For each row, the smallest box that holds it, or -1."""
+    sizes = np.where(holds, areas(boxes), np.inf)
+    return np.asarray(np.hstack([np.full((len(holds), 1), 1e12), sizes]).argmin(1) - 1)
+
+
+def _part_within(line: Box, control: Box) -> Box | None:
+    left, right = max(line[0], control[0]), min(line[2], control[2])
+    is_level = control[1] < (line[1] + line[3]) / 2 < control[3]
+    return (left, line[1], right, line[3]) if is_level and right - left > line[3] - line[1] else None
+
+
+def _middle_square(box: Box) -> Box:
+    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+    side = min(box[2] - box[0], box[3] - box[1])
+    half = max(side * 0.6, min(side, 18)) / 2
+    return x - half, y - half, x + half, y + half
+
+
+def _reading_order(box: Box) -> float:
+    # Boxes on one line differ by a pixel or two in height, which must not reorder them.
+    return (box[1] + box[3]) / 2 + box[0] * 0.08
+
+
+def _line_height(lines: Floats, percentile: int) -> float:
+    return float(np.percentile(lines[:, 3] - lines[:, 1], percentile)) if len(lines) else 0.0

@@ -1,0 +1,1 @@
+"""The growing dataset: harvesting, storing, reviewing, importing and exporting."""

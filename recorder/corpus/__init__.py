@@ -1,0 +1,1 @@
+"""Builds the training corpus: real pages, templates and generated pages."""

@@ -1,0 +1,82 @@
+"""Writes instructions for an annotated screen. They are model-labelled: see docs/model-card.md."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from sic.grounding.annotated import AnnotatedScreen
+from sic.grounding.labelled import Row
+from sic.recorder.expressions import absent, named, related
+from sic.recorder.expressions.scene import Scene, Thing, key
+from sic.recorder.expressions.sentences import Sentences
+
+Writer = Callable[[Scene, Sentences, Thing], str | None]
+
+
+def _ambiguous(scene: Scene, say: Sentences, thing: Thing) -> str | None:
+    twins = scene.twins(thing)
+    name = named.called(scene, say, thing)
+    # Two of them may be the lines of one wrapped link.
+    if not name or len(twins) < 2 + (thing.category == "link") or {t.category for t in twins} != {thing.category}:
+        return None
+    return say.step(thing.category, say.phrase(thing.category, name))
+
+
+# Each with its kind, and how often it is tried. Many tries come to nothing.
+WRITERS: list[tuple[str, Writer, float]] = [
+    ("label", named.by_label, 30),
+    ("paraphrase", named.by_meaning, 24),
+    ("icon", named.by_icon, 50),
+    ("relation", related.in_row, 28),
+    ("relation", related.in_section, 8),
+    ("relation", related.by_neighbour, 12),
+    ("relation", related.by_order, 14),
+    ("relation", related.by_place, 4),
+    ("relation", related.by_look, 5),
+    ("relation", related.select_all, 12),
+    ("absent", absent.unrelated, 6),
+    ("absent", absent.missing_icon, 1.2),
+    ("absent", absent.near_name, 7),
+    ("absent", absent.near_row, 6),
+    ("absent", absent.past_the_end, 2),
+    ("absent", absent.wrong_kind, 1),
+    ("ambiguous", _ambiguous, 7),
+]
+
+
+def write_rows(screen: AnnotatedScreen, image: str, per_screen: int = 72) -> list[Row]:
+    """The same screen always gets the same rows."""
+    scene = Scene(screen)
+    if not scene.controls:
+        return []
+    rng = random.Random(screen.model_dump_json())
+    say = Sentences(rng, [line for line in scene.lines if len(line) < 25 and '"' not in line])
+    counts = Counter(thing.category for thing in scene.controls)
+    weights = [counts[thing.category] ** -0.5 for thing in scene.controls]
+    wanted = min(per_screen, 6 * len(scene.controls))
+    rows = {row.instruction: row for row in _plain_targets(scene, say, image)}
+    for kind, write, _ in rng.choices(WRITERS, [odds for *_, odds in WRITERS], k=wanted * 6):
+        (thing,) = rng.choices(scene.controls, weights)
+        if len(rows) < wanted and (sentence := write(scene, say, thing)):
+            rows[sentence] = Row.model_construct(
+                image=image,
+                instruction=sentence,
+                bbox=None if kind in ("absent", "ambiguous") else thing.item.box,
+                category=None if kind == "absent" else thing.category,
+                kind=kind,
+                equals=[twin.item.box for twin in scene.twins(thing)] if kind == "ambiguous" else [],
+            )
+    return list(rows.values())
+
+
+def _plain_targets(scene: Scene, say: Sentences, image: str) -> Iterator[Row]:
+    texts = [t for t in scene.things if t.category == "text" and t.item.name_shown and scene.shows_once(t.name)]
+    texts = [t for t in texts if scene.identities.count(key(t.name)) == 1]
+    for thing in say.rng.sample(texts, min(len(texts), 2)):
+        sentence = say.step("text", say.phrase("text", say.written(thing.name)))
+        yield Row(image=image, instruction=sentence, bbox=thing.item.box, category="text", kind="label")
+    logos = [item for item in scene.images if "logo" in item.name.lower()]
+    for pictures, phrase in ((logos, "the logo"), (scene.images, f"the {say.noun('image')}")):
+        if len(pictures) == 1:
+            sentence = say.step("image", phrase)
+            yield Row(image=image, instruction=sentence, bbox=pictures[0].box, category="image", kind="icon")
