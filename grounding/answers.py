@@ -11,9 +11,7 @@ CANDIDATES = 5
 RIVAL_SHARE = 0.7
 
 
-def answer_from(
-    method: str, screen: Screen, elements: list[Element], odds: np.ndarray, threshold: float
-) -> Answer:
+def answer_from(method: str, screen: Screen, elements: list[Element], odds: np.ndarray, threshold: float) -> Answer:
     """`odds` sums to one less the probability that the target is absent."""
     pooled: list[tuple[Element, float]] = []
     for index in np.argsort(-odds, kind="stable")[: CANDIDATES * 3]:

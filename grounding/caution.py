@@ -36,7 +36,7 @@ def agrees(target: Target, screen: Screen, instruction: Instruction) -> bool:
     letters = fold("".join(near))
     quoted = (fold("".join(words_of(quotation))) for quotation in quotations(wording))
     # An icon shows no words, and reading drops a letter now and then.
-    return all(not q or fuzz.partial_ratio(q, letters) >= 88 and len(letters) >= len(q) * 0.8 for q in quoted) or (
+    return all(not q or (fuzz.partial_ratio(q, letters) >= 88 and len(letters) >= len(q) * 0.8) for q in quoted) or (
         target.category == "icon" and len(quotations(wording)) == 1 and not numbers
     )
 

@@ -46,7 +46,10 @@ def ask(settings: Settings, task: str, data: str, reply: type[Reply]) -> Reply:
             settings.llm_timeout,
             model=settings.llm_model,
             messages=[{"role": "system", "content": task}, {"role": "user", "content": data}],
-            response_format={"type": "json_schema", "json_schema": {"name": reply.__name__, "schema": schema, "strict": True}},
+            response_format={
+                "type": "json_schema",
+                "json_schema": {"name": reply.__name__, "schema": schema, "strict": True},
+            },
             max_completion_tokens=1000,
         )
         try:

@@ -86,7 +86,9 @@ def _labels(parts: list[Element], g: Geometry) -> dict[int, int]:
         1.3 + above.clip(0) + g.indent.clip(max=4) * 0.3,
     ])  # fmt: skip
     costs = np.where(is_field, field_costs, np.where(is_toggle, toggle_costs, FAR))
-    doubt = np.array([0 if e.category == "text" else e.score * (0.6 if e.category in ("link", "tab") else 3) for e in parts])
+    doubt = np.array(
+        [0 if e.category == "text" else e.score * (0.6 if e.category in ("link", "tab") else 3) for e in parts]
+    )
     costs = np.where(worded & ~np.isin(category, FIELDS + TOGGLES), costs + doubt, FAR)
     labels: dict[int, int] = {}
     pairs = np.argwhere(costs < 3)

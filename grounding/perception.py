@@ -25,7 +25,9 @@ class Perception:
 
     def __call__(self, pixels: Pixels, scale: float | None = None) -> Screen:
         """`scale` is the device pixel ratio, if known. It saves time and is otherwise found."""
-        marks, controls, regions = (layer[np.arange(len(layer.boxes)) < MAX_ELEMENTS] for layer in self.detect(pixels, scale))
+        marks, controls, regions = (
+            layer[np.arange(len(layer.boxes)) < MAX_ELEMENTS] for layer in self.detect(pixels, scale)
+        )
         is_line = marks.classes.argmax(1) == MARKS.index("text")
         lines, glyphs = marks[is_line], marks[~is_line]
         line_height = _line_height(lines.boxes, 50) or USUAL_LINE_HEIGHT
@@ -77,7 +79,8 @@ class Perception:
             Element(0, "text", reading.text, box, float(score), {"text": 1.0})
             for box, reading, score, owner in zip(boxes, readings, lines.scores, owners, strict=False)
             # What a doubtful or many-lined control holds may be wanted on its own.
-            if reading.text and (owner < 0 or len(held[owner]) > 1 + (controls.scores[owner] > 0.6 and kinds[owner] not in FIELDS))
+            if reading.text
+            and (owner < 0 or len(held[owner]) > 1 + (controls.scores[owner] > 0.6 and kinds[owner] not in FIELDS))
         ]
         return [" ".join(parts) for parts in held], loose
 

@@ -13,8 +13,7 @@ from sic.grounding.runtime import Model
 UNKNOWN = "\ufffd"
 # Index 0 is CTC's blank.
 ALPHABET = (
-    f"\0{UNKNOWN} {string.ascii_letters}{string.digits}{string.punctuation}"
-    "àáâãäåçèéêëíîïñóôõöøùúûüßÄÉÖÜ€£©®°×«»‹›…•→←"
+    f"\0{UNKNOWN} {string.ascii_letters}{string.digits}{string.punctuation}àáâãäåçèéêëíîïñóôõöøùúûüßÄÉÖÜ€£©®°×«»‹›…•→←"
 )
 PIXELS_PER_FRAME = 2
 # Wider than the network sees, so that lines laid end to end cannot affect each other.

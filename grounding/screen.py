@@ -60,6 +60,11 @@ class Target:
     def point(self) -> Point:
         return centre(self.bbox)
 
+    def __str__(self) -> str:
+        x, y = self.point
+        name = f' "{self.text}"' if self.text else ""
+        return f"{self.category}{name} at ({x:.0f}, {y:.0f}), confidence {self.confidence:.2f}"
+
     def as_json(self) -> dict[str, Any]:
         return {
             "bbox": list(self.bbox),

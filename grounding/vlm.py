@@ -31,7 +31,10 @@ def ask_vlm(settings: Settings, image: bytes, instruction: Instruction) -> Answe
     buffer = io.BytesIO()
     picture.save(buffer, "PNG", compress_level=1)
     content = [
-        {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{base64.b64encode(buffer.getvalue()).decode()}"}},
+        {
+            "type": "image_url",
+            "image_url": {"url": f"data:image/png;base64,{base64.b64encode(buffer.getvalue()).decode()}"},
+        },
         {"type": "text", "text": PROMPT.format(instruction.text)},
     ]
     reply = complete(

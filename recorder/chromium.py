@@ -1,12 +1,17 @@
 """Finds a Chromium to drive."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Browser, Playwright
+from playwright.sync_api import Error as BrowserError
+
+from sic.grounding.errors import SicError
 
 # Chromium otherwise calls its maker's servers when it starts.
 QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -19,9 +24,22 @@ def chosen_chromium() -> str | None:
 
 
 def launch(playwright: Playwright, headed: bool = False) -> Browser:
-    return playwright.chromium.launch(
-        executable_path=chosen_chromium(), headless=not headed, args=QUIET_FLAGS
-    )
+    try:
+        return playwright.chromium.launch(executable_path=chosen_chromium(), headless=not headed, args=QUIET_FLAGS)
+    except BrowserError as error:
+        advice = "Install Chromium, run `playwright install chromium`, or set SIC_CHROMIUM to its path."
+        raise SicError("no_browser", f"{error.message.splitlines()[0]}\n{advice}") from None
+
+
+def login_state(path: Path | None) -> Any:
+    """Playwright's storage state, read from a file."""
+    try:
+        state = json.loads(path.read_bytes()) if path else None
+    except ValueError:
+        state = []
+    if not isinstance(state, dict | None):
+        raise SicError("bad_file", f"{path} is not a saved login. Make one with `sic run --save-state`.")
+    return state
 
 
 def install(playwright: Playwright) -> None:

@@ -12,8 +12,9 @@ from playwright.sync_api import Frame, Page
 
 from sic.grounding.annotated import AnnotatedScreen, Item
 from sic.grounding.categories import FIELDS, TOGGLES
-from sic.grounding.images import decode
+from sic.grounding.images import decode, open_image
 from sic.grounding.ink import Pixels, crop, grey
+from sic.recorder.closed_roots import reveal_closed_roots
 from sic.recorder.probe import probe
 
 # A page that never rests, with a video or a clock, is taken as it is after this many tries.
@@ -42,14 +43,11 @@ class Harvested:
         partial.replace(image.with_suffix(".json"))
 
 
-def annotate(png: bytes, source: str, items: list[dict[str, Any]], css_width: float) -> Harvested:
+def annotate(png: bytes, source: str, items: list[dict[str, Any]], scale: float) -> Harvested:
     """Pairs a screenshot with the probe's survey of the same view."""
     pixels = decode(png)
     size = pixels.shape[1], pixels.shape[0]
-    scale = size[0] / css_width
-    scaled = (
-        Item(**item | {"box": [round(edge * scale, 1) for edge in item["box"]]}) for item in items
-    )
+    scaled = (Item(**item | {"box": [round(edge * scale, 1) for edge in item["box"]]}) for item in items)
     # The DOM can describe what was never painted, such as an icon whose font did not load.
     drawn = [item for item in scaled if item.category in FIELDS or _has_ink(pixels, item)]
     return Harvested(png, AnnotatedScreen(source=source, size=size, scale=scale, items=drawn))
@@ -80,7 +78,10 @@ class Harvester:
             before, png = png, png if still else self._screenshot()
             if png == before:
                 break
-        return annotate(png, source, items, self.page.evaluate("innerWidth"))
+        return annotate(png, source, items, open_image(png).width / self.page.evaluate("innerWidth"))
+
+    def open_closed_roots(self) -> None:
+        reveal_closed_roots(self._devtools.send)
 
     def _screenshot(self) -> bytes:
         shot = self._devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})
@@ -93,9 +94,7 @@ class Harvester:
 
 def _survey(frame: Frame) -> list[dict[str, Any]]:
     # One string crosses to Python far faster than Playwright's encoding of each value.
-    items: list[dict[str, Any]] = json.loads(
-        frame.evaluate(probe("JSON.stringify(withEverythingHittable(survey))"))
-    )
+    items: list[dict[str, Any]] = json.loads(frame.evaluate(probe("JSON.stringify(withEverythingHittable(survey))")))
     for child in frame.child_frames:
         try:
             holder = child.frame_element()

@@ -54,7 +54,9 @@ class ScreenFeatures:
         same_category = _equal([element.category for element in screen.elements])
         same_name = same_category & _equal([self._identity(screen, e) for e in screen.elements])
         # Reading order, in which a pixel or two of height does not start a new row.
-        earlier = np.where(geometry.same_row, geometry.x[None] < geometry.x[:, None], geometry.y[None] < geometry.y[:, None])
+        earlier = np.where(
+            geometry.same_row, geometry.x[None] < geometry.x[:, None], geometry.y[None] < geometry.y[:, None]
+        )
         groups = same_name, same_category & geometry.same_row, same_category & geometry.same_column
         self.tokens = np.hstack([
             np.array([_appearance(element) for element in screen.elements]),
@@ -72,7 +74,13 @@ class ScreenFeatures:
         size = np.array(screen.size * 2, np.float32)
         is_dialog = np.array([element.category == "dialog" for element in self.elements])
         in_dialog = (pairwise_inside(self.boxes, self.boxes[is_dialog]) > 0.9).any(1)
-        others = [np.log(g.width) / 2, np.log(g.height) * 2, np.exp(-g.y / 5), in_dialog, np.full(len(g.x), is_dialog.any())]
+        others = [
+            np.log(g.width) / 2,
+            np.log(g.height) * 2,
+            np.exp(-g.y / 5),
+            in_dialog,
+            np.full(len(g.x), is_dialog.any()),
+        ]
         return np.hstack([self.boxes / size * 2 - 1, np.stack(others, 1)], dtype=np.float32)
 
     def _pairs(self, g: Geometry, likenesses: list[np.ndarray]) -> Floats:

@@ -61,7 +61,11 @@ class Components:
         if request.role:
             fit = fit * self._role_fit(likeness[request.role], bool(request.anchor) or request.rank is not None)
         else:
-            fit = fit * np.isin(self._category, request.types[:1] if request.types[0] not in FIELDS else request.types) * 0.85
+            fit = (
+                fit
+                * np.isin(self._category, request.types[:1] if request.types[0] not in FIELDS else request.types)
+                * 0.85
+            )
         if request.anchor:
             fit = fit * self._space.anchor_fit(request.relation, likeness[request.anchor], fit)
         if request.places:

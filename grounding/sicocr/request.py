@@ -111,7 +111,7 @@ def _objects(sentence: str, instruction: Instruction) -> Iterator[tuple[str, tup
     if setting := re.match(r"(?:set|change) (.+) to (.+)", sentence, re.IGNORECASE):
         yield f"{setting[2]} for {setting[1]}", ("radio",), 1
     action, _, subject = sentence.partition(" ")
-    if subject and not verb or action.lower() in ("edit", "view", "open", "select"):
+    if (subject and not verb) or action.lower() in ("edit", "view", "open", "select"):
         yield f"{action} for {subject}", PRESSED, 0.85
 
 

@@ -23,7 +23,9 @@ class Space:
         # From each element (rows) to each anchor (columns), in line heights.
         left, right, above, below = (g.distances(side) for side in ("left", "right", "above", "below"))
         row = np.minimum(left, right) * 0.05
-        under = np.where(g.gap_above > -0.3, 1 + g.gap_above + np.maximum(g.gap_left, g.gap_right * 4).clip(0) * 0.25, FAR)
+        under = np.where(
+            g.gap_above > -0.3, 1 + g.gap_above + np.maximum(g.gap_left, g.gap_right * 4).clip(0) * 0.25, FAR
+        )
         self._reach = {
             "left": right * 0.5, "right": np.minimum(left * 0.5, under + 4), "above": below,
             "below": np.minimum(above, under), "beside": np.minimum(row * 6, np.minimum(above, below) + 12),

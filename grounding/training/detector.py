@@ -74,17 +74,17 @@ def detection_losses(cells: Tensor, targets: Tensor) -> Losses:
     return losses
 
 
-def train_detector(examples: list[crops.Example], run: Run) -> DetectorNet:
-    model = DetectorNet().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+def train_detector(model: DetectorNet, groups: list[list[crops.Example]], run: Run) -> None:
+    """Each group of examples gets an equal share of the crops, whatever its size."""
     # Decoding a screenshot costs as much as learning from a crop, so each yields several.
     waiting: list[tuple[Pixels, Floats]] = []
 
     def losses_at(_: int, rng: np.random.Generator) -> Losses:
         while len(waiting) < WAITING_CROPS:
+            examples = groups[rng.integers(len(groups))]
             waiting.extend(crops.random_crops(examples[rng.integers(len(examples))], rng))
         batch = [waiting.pop(rng.integers(len(waiting))) for _ in range(BATCH)]
         images, targets = (torch.from_numpy(np.stack(part)).to(DEVICE) for part in zip(*batch, strict=True))
         return detection_losses(model(images), targets)
 
     fit(model, losses_at, run)
-    return model

@@ -60,7 +60,9 @@ def _ablate(inputs: Inputs, without: Ablation | None) -> Inputs:
     if without == "reading":
         inputs.texts[:] = inputs.word_matches[..., :-ICON_CHANNELS] = inputs.whole_matches[..., :-ICON_CHANNELS] = 0
     elif without == "appearance":
-        inputs.tokens[:, APPEARANCE] = inputs.word_matches[..., -ICON_CHANNELS:] = inputs.whole_matches[..., -ICON_CHANNELS:] = 0
+        inputs.tokens[:, APPEARANCE] = inputs.word_matches[..., -ICON_CHANNELS:] = inputs.whole_matches[
+            ..., -ICON_CHANNELS:
+        ] = 0
     elif without == "positions":
         inputs.pairs[:] = 0
     return inputs

@@ -35,7 +35,9 @@ class WordLayer(nn.Module):
         self.feed = perceptron(WIDTH, 2 * WIDTH, WIDTH)
 
     def forward(self, words: Tensor, apart: Tensor, offsets: Tensor) -> Tensor:
-        query, key, value = self.project(normed(words)).view(-1, 3, WORD_HEADS, WIDTH // WORD_HEADS).permute(1, 2, 0, 3).unbind(0)
+        query, key, value = (
+            self.project(normed(words)).view(-1, 3, WORD_HEADS, WIDTH // WORD_HEADS).permute(1, 2, 0, 3).unbind(0)
+        )
         weights = (query @ key.transpose(1, 2) / 4 + 2 * self.order[:, offsets] + apart).softmax(-1)
         words = words + self.merge((weights @ value).transpose(0, 1).reshape(-1, WIDTH))
         return words + self.feed(normed(words))  # type: ignore[no-any-return]

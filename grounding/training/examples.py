@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+import random
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,9 +30,11 @@ class Example:
     queries: list[str]
 
 
-def load_examples(sets: list[Path], grounder: Grounder, cache: Path) -> list[Example]:
+def load_examples(sets: list[Path], grounder: Grounder, cache: Path, most: int | None = None) -> list[Example]:
     """Perceives every image and embeds every text. Both are kept in `cache` as they are done."""
     grouped = [pair for labels in sets for pair in rows_by_image(labels).items()]
+    if most and len(grouped) > most:
+        grouped = random.Random(0).sample(grouped, most)
     models = "".join(grounder.bundle.manifest.files[name] for name in PERCEPTION_FILES)
     examples = []
     for image, rows in track(grouped, "Reading screens"):
@@ -49,7 +52,7 @@ def load_examples(sets: list[Path], grounder: Grounder, cache: Path) -> list[Exa
 
 def embed_ahead(texts: list[list[str]], encoder: TextEncoder, cache: Path, batch: int = 4000) -> None:
     wanted = {tuple(word.lower() for word in text) for text in texts if text}
-    encoder.known.capacity = len(wanted) + 10_000
+    encoder.known.capacity += len(wanted)
     for shard in sorted((cache / "texts").glob("*.pickle")):
         for text, embedded in _read(shard).items():
             if text in wanted:

@@ -37,12 +37,26 @@ def export(
 ) -> None:
     """Writes PATH.onnx to run, and PATH.pt to train on from."""
     model.eval()
-    torch.save({name: t.half() if t.is_floating_point() and "running" not in name else t for name, t in model.state_dict().items()}, path.with_suffix(".pt"))
+    torch.save(
+        {
+            name: t.half() if t.is_floating_point() and "running" not in name else t
+            for name, t in model.state_dict().items()
+        },
+        path.with_suffix(".pt"),
+    )
     file = str(path.with_suffix(".onnx"))
     axes = {name: {axis: f"{name}{axis}" for axis in free} for name, free in free_axes.items()}
     with warnings.catch_warnings(action="ignore"):
         # The tracing exporter writes no source paths into the file.
-        torch.onnx.export(model, tuple(example.values()), file, input_names=list(example), dynamic_axes=axes, opset_version=17, dynamo=False)
+        torch.onnx.export(
+            model,
+            tuple(example.values()),
+            file,
+            input_names=list(example),
+            dynamic_axes=axes,
+            opset_version=17,
+            dynamo=False,
+        )
     graph = onnx.load(file)
     onnx.helper.set_model_props(graph, metadata or {})
     onnx.save(graph, file)

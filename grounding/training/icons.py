@@ -69,7 +69,7 @@ def _as_seen(drawing: Drawing, rng: random.Random) -> Floats:
     return glyph_ink(resize(moved, side, side))
 
 
-def train_icons(run: Run) -> IconNet:
+def train_icons(model: IconNet, run: Run) -> None:
     by_set: list[list[list[Drawing]]] = []
     for found in drawings().values():
         groups = defaultdict(list)
@@ -79,7 +79,6 @@ def train_icons(run: Run) -> IconNet:
         by_set.append(list(groups.values()))
     written = len(written_concepts())
     weights = [4] * written + [1] * (len(by_set) - written)
-    model = IconNet(len(by_set)).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def losses_at(step: int, _: np.random.Generator) -> Losses:
         rng = random.Random(step)
@@ -91,7 +90,6 @@ def train_icons(run: Run) -> IconNet:
 
     fit(model, losses_at, run)
     print(f"right on held-out icon sets: {_held_out_accuracy(model):.1%}")
-    return model
 
 
 @torch.no_grad()

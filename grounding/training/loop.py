@@ -71,7 +71,7 @@ def fit(model: nn.Module, losses_at: Callable[[int, np.random.Generator], Losses
     Each step has its own seed, so a resumed run sees the same data as an unbroken one.
     """
     torch.set_flush_denormal(True)
-    model.to(DEVICE).train()
+    model.to(DEVICE, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     hidden, rest = [], []
     for name, weight in model.named_parameters():
         is_hidden = weight.ndim > 1 and min(weight.flatten(1).shape) >= 16 and "output" not in name

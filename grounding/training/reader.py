@@ -51,9 +51,7 @@ def _strip(next_line: Callable[[], Line]) -> tuple[np.ndarray, list[int]]:
     return strip, symbols
 
 
-def train_reader(real_line: Callable[[random.Random], Line], run: Run) -> ReaderNet:
-    model = ReaderNet().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-
+def train_reader(model: ReaderNet, real_line: Callable[[random.Random], Line], run: Run) -> None:
     def losses_at(step: int, _: np.random.Generator) -> Losses:
         rng = random.Random(step)
         real_share = 0.6 if step > run.steps * 0.4 else 0
@@ -73,4 +71,3 @@ def train_reader(real_line: Callable[[random.Random], Line], run: Run) -> Reader
         return {"ctc": loss}
 
     fit(model, losses_at, run)
-    return model

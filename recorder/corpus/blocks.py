@@ -59,12 +59,18 @@ def form(w: Widgets, most: int = 8) -> str:
         rule = "border-bottom:1px solid #8884;padding-bottom:8px" * ruled
         if layout in ("left", "right", "far"):
             align = f"width:{label_width};max-width:60%;flex:none;text-align:{'right' if layout == 'right' else 'left'}"
-            return box("inline", [box("cell", [label], align), box("cell", [control, hint], "flex:1;min-width:0")], f"gap:12px;align-items:{level};{rule}")
+            return box(
+                "inline",
+                [box("cell", [label], align), box("cell", [control, hint], "flex:1;min-width:0")],
+                f"gap:12px;align-items:{level};{rule}",
+            )
         if layout == "flow":
             return box("inline", [label, control])
         if layout == "floating" and id_ and "z-fill" in control:
             notch = "position:absolute;z-index:1;left:8px;top:-.8em;font-size:.8em;padding:0 4px;background:"
-            return box("cell", [box("cell", [label], notch + w.skin.paper), control], "position:relative;margin-top:8px")
+            return box(
+                "cell", [box("cell", [label], notch + w.skin.paper), control], "position:relative;margin-top:8px"
+            )
         return box("stack", [label, control, hint], f"gap:{w.skin.gap // 3}px;{rule}")
 
     def rows() -> Iterable[str]:
@@ -155,7 +161,12 @@ def filters(w: Widgets) -> str:
         entry = w.content.entry("select")
         if w.chance(0.3):
             inner = f"{escape(entry.label)} {w.glyph(w.rng.choice(['chevron down', 'caret down']))}"
-            return box("field z-inline", [inner], "justify-content:space-between;min-width:130px;border:1px solid #8888;padding:4px 8px", extra='role="combobox"')
+            return box(
+                "field z-inline",
+                [inner],
+                "justify-content:space-between;min-width:130px;border:1px solid #8888;padding:4px 8px",
+                extra='role="combobox"',
+            )
         if w.chance(0.5):
             return w.field(entry, placeholder=entry.label, width="170px")
         id_ = w.new_id()
@@ -177,7 +188,9 @@ def cards(w: Widgets) -> str:
 
     def card() -> str:
         title = f"<h4>{w.link(key()) if linked else escape(key())}</h4>"
-        text = box("cell", [title, f"<div>{detail()}</div>", f'<div class="z-hint">{w.content.sentence()}</div>'], "flex:1")
+        text = box(
+            "cell", [title, f"<div>{detail()}</div>", f'<div class="z-hint">{w.content.sentence()}</div>'], "flex:1"
+        )
         photo = w.photo("100%" if across else "70px", 110 if across else 60) * pictured
         return box(f"card z-{'stack' if across else 'row'}", [photo, text, f"<div>{actions}</div>"], tag="article")
 
@@ -187,7 +200,9 @@ def cards(w: Widgets) -> str:
 def listing(w: Widgets) -> str:
     key, actions = w.content.key_column()[1], row_actions(w) * w.chance(0.7)
     lead = w.rng.choice([partial(w.toggle, "checkbox"), lambda text: f"{w.glyph()} {w.link(text)}", w.link, escape])
-    style = f"padding:{w.skin.gap // 2}px;justify-content:space-between;border-bottom:{w.rng.randrange(2)}px solid #8884"
+    style = (
+        f"padding:{w.skin.gap // 2}px;justify-content:space-between;border-bottom:{w.rng.randrange(2)}px solid #8884"
+    )
     rows = some(w, 3, 8, lambda: box("row", [f"<span>{lead(key())}</span><span>{actions}</span>"], style, "li"))
     return box("cell", [heading(w), *rows])
 
@@ -240,7 +255,9 @@ def figures(w: Widgets) -> str:
             f'<div role="progressbar" style="height:9px;border-radius:5px;background:linear-gradient(90deg,{w.skin.accent} {w.rng.randrange(90)}%,#8883 0)"></div>',
             '<input type="range">', w.glyph(side=32), "",
         ])  # fmt: skip
-        return box("card", [f'<div class="z-hint">{escape(name)}</div><div style="font-size:1.6em">{value()}</div>{bar}'])
+        return box(
+            "card", [f'<div class="z-hint">{escape(name)}</div><div style="font-size:1.6em">{value()}</div>{bar}']
+        )
 
     return box("columns", some(w, 2, 4, figure))
 

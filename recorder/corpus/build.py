@@ -53,7 +53,9 @@ def _save_views(source: Source, harvester: Harvester, folder: Path) -> None:
 def write_labelled_sets(folder: Path) -> None:
     """Writes train.jsonl, val.jsonl and test.jsonl for the annotated screens in `folder`."""
     with ExitStack() as stack:
-        files = {split: stack.enter_context((folder / f"{split}.jsonl").open("w", encoding="utf-8")) for split in SPLITS}
+        files = {
+            split: stack.enter_context((folder / f"{split}.jsonl").open("w", encoding="utf-8")) for split in SPLITS
+        }
         for image in annotated_images(folder):
             screen = AnnotatedScreen.load(image)
             rows = write_rows(screen, image.name)

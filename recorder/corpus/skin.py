@@ -63,8 +63,18 @@ class Skin:
           font-weight:{pick(["inherit", "inherit", 600])}}}
         h1,h2,h3,h4{{margin:{self.gap}px 0;font-weight:{pick([300, 400, 600, 700, 700])};
           color:{pick(["inherit", "inherit", self.link])}}}
-        h3{{{pick(["", "", "", f"background:{self.accent};color:#fff;padding:6px 10px;font-size:1em",
-          f"border-bottom:1px solid {self.line}", "text-transform:uppercase;font-size:.9em"])}}}"""
+        h3{{{
+            pick(
+                [
+                    "",
+                    "",
+                    "",
+                    f"background:{self.accent};color:#fff;padding:6px 10px;font-size:1em",
+                    f"border-bottom:1px solid {self.line}",
+                    "text-transform:uppercase;font-size:.9em",
+                ]
+            )
+        }}}"""
 
     def _layout(self) -> str:
         pick, gap = self.pick, self.gap
@@ -98,8 +108,10 @@ class Skin:
             f"{outline};border-radius:{self.height // 2}px",
         ])  # fmt: skip
         arrow = pick([_picture("M3 6l5 5 5-5", self.ink), _picture("M3 6h10l-5 6z", "none", self.ink)])
-        drawn = f"appearance:none;background-image:{arrow};background-repeat:no-repeat;" \
+        drawn = (
+            f"appearance:none;background-image:{arrow};background-repeat:no-repeat;"
             f"background-position:right {pick([6, 10, 14])}px center;background-size:{pick([11, 14, 16])}px;padding-right:32px"
+        )
         return f"""
         .z-field{{font:inherit;color:{self.ink};height:{self.height}px;padding:0 {pick([3, 6, 10, 12])}px;
           border-radius:{self.radius}px;{look}}}
@@ -131,7 +143,10 @@ class Skin:
         pick, accent = self.pick, self.accent
         side, track = pick([13, 14, 16, 16, 18, 20, 24]), pick([14, 16, 18, 20, 24])
         edge = f"{pick([1, 1, 2])}px solid {self.shade(pick([0.22, 0.3, 0.45, 0.7]))}"
-        tick = pick([f"{accent} {_picture('M3 8l3.5 4L13 4', '#fff')};border-color:{accent}"] * 3 + [_picture("M3 8l3.5 4L13 4", self.link)])
+        tick = pick(
+            [f"{accent} {_picture('M3 8l3.5 4L13 4', '#fff')};border-color:{accent}"] * 3
+            + [_picture("M3 8l3.5 4L13 4", self.link)]
+        )
         dot = pick([
             f"border:{side * 0.3}px solid {accent};background:#fff",
             f"border-color:{accent};background:radial-gradient(circle,{accent} 42%,transparent 48%)",

@@ -24,8 +24,7 @@ def random_font(rng: random.Random) -> tuple[str, str]:
         return rng.choice(SYSTEM_FONTS), ""
     family = rng.choice(npm.names("@fontsource/"))
     faces = (
-        f"@font-face{{font-family:'{family}';font-weight:{path.stem.split('-')[-2]};"
-        f"src:url({path.as_uri()})}}"
+        f"@font-face{{font-family:'{family}';font-weight:{path.stem.split('-')[-2]};src:url({path.as_uri()})}}"
         for path in npm.font_files(family)
         if "italic" not in path.name
     )

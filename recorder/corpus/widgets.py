@@ -126,7 +126,9 @@ class Widgets:
         adornment = ""
         if entry.kind == "field" and self.chance(0.12):
             icon = self.icons([pick(["eye", "eye off", "calendar", "search", "close", "clock", "help"])])
-            adornment = f'<span style="position:absolute;right:6px;top:50%;translate:0 -50%;line-height:0">{icon}</span>'
+            adornment = (
+                f'<span style="position:absolute;right:6px;top:50%;translate:0 -50%;line-height:0">{icon}</span>'
+            )
         return f'<div class="z-fill" style="position:relative;width:{width};max-width:100%">{control}{adornment}</div>'
 
     def search(self) -> str:

@@ -10,6 +10,7 @@ from sic.recorder.expressions import absent, named, related
 from sic.recorder.expressions.scene import Scene, Thing, key
 from sic.recorder.expressions.sentences import Sentences
 
+ROWS_PER_SCREEN, LONGEST = 72, 200
 Writer = Callable[[Scene, Sentences, Thing], str | None]
 
 
@@ -25,12 +26,12 @@ def _ambiguous(scene: Scene, say: Sentences, thing: Thing) -> str | None:
 # Each with its kind, and how often it is tried. Many tries come to nothing.
 WRITERS: list[tuple[str, Writer, float]] = [
     ("label", named.by_label, 30),
-    ("paraphrase", named.by_meaning, 24),
+    ("paraphrase", named.by_meaning, 32),
     ("icon", named.by_icon, 50),
-    ("relation", related.in_row, 28),
+    ("relation", related.in_row, 30),
     ("relation", related.in_section, 8),
     ("relation", related.by_neighbour, 12),
-    ("relation", related.by_order, 14),
+    ("relation", related.by_order, 11),
     ("relation", related.by_place, 4),
     ("relation", related.by_look, 5),
     ("relation", related.select_all, 12),
@@ -44,20 +45,15 @@ WRITERS: list[tuple[str, Writer, float]] = [
 ]
 
 
-def write_rows(screen: AnnotatedScreen, image: str, per_screen: int = 72) -> list[Row]:
-    """The same screen always gets the same rows."""
+def write_rows(screen: AnnotatedScreen, image: str, every_control: bool = False) -> list[Row]:
+    """A sample of instructions, and if asked one for each control. A screen always gets the same."""
     scene = Scene(screen)
-    if not scene.controls:
-        return []
     rng = random.Random(screen.model_dump_json())
     say = Sentences(rng, [line for line in scene.lines if len(line) < 25 and '"' not in line])
-    counts = Counter(thing.category for thing in scene.controls)
-    weights = [counts[thing.category] ** -0.5 for thing in scene.controls]
-    wanted = min(per_screen, 6 * len(scene.controls))
     rows = {row.instruction: row for row in _plain_targets(scene, say, image)}
-    for kind, write, _ in rng.choices(WRITERS, [odds for *_, odds in WRITERS], k=wanted * 6):
-        (thing,) = rng.choices(scene.controls, weights)
-        if len(rows) < wanted and (sentence := write(scene, say, thing)):
+
+    def add(kind: str, write: Writer, thing: Thing) -> bool:
+        if sentence := write(scene, say, thing):
             rows[sentence] = Row.model_construct(
                 image=image,
                 instruction=sentence,
@@ -66,7 +62,17 @@ def write_rows(screen: AnnotatedScreen, image: str, per_screen: int = 72) -> lis
                 kind=kind,
                 equals=[twin.item.box for twin in scene.twins(thing)] if kind == "ambiguous" else [],
             )
-    return list(rows.values())
+        return bool(sentence)
+
+    counts = Counter(thing.category for thing in scene.controls)
+    weights = [counts[thing.category] ** -0.5 for thing in scene.controls]
+    wanted = min(ROWS_PER_SCREEN, 6 * len(scene.controls))
+    for kind, write, _ in rng.choices(WRITERS, [odds for *_, odds in WRITERS], k=wanted * 6):
+        if len(rows) < wanted:
+            add(kind, write, rng.choices(scene.controls, weights)[0])
+    for thing in scene.controls if every_control else []:
+        any(add(kind, write, thing) for kind, write, _ in WRITERS if kind in ("label", "icon", "relation"))
+    return [row for row in rows.values() if len(row.instruction) < LONGEST]
 
 
 def _plain_targets(scene: Scene, say: Sentences, image: str) -> Iterator[Row]:

@@ -53,7 +53,9 @@ def _altered(scene: Scene, say: Sentences, name: str) -> str | None:
         at = say.rng.choice(meaningful)
         # Best of all, a real label that shares the rest: "Delete account" beside "Delete draft".
         rest = set(key(" ".join(words[:at] + words[at + 1 :])).split()) - FILLERS
-        cousins = [label for label, _ in entries_by_label() if rest < set(label.split()) and label.count(" ") == len(words) - 1]
+        cousins = [
+            label for label, _ in entries_by_label() if rest < set(label.split()) and label.count(" ") == len(words) - 1
+        ]
         other = say.rng.choice([random_word(say.rng), say.rng.choice(bank()).label.split()[-1]])
         words[at] = other.capitalize() if words[at][0].isupper() else other.lower()
         altered = say.rng.choice(cousins).capitalize() if cousins and say.chance(0.6) else " ".join(words)

@@ -1,12 +1,13 @@
 """Instructions that name their target: by its words, in other words, or by its icon."""
 
+import re
 from collections import defaultdict
 from functools import cache
 
 from sic.grounding.categories import FIELDS, TOGGLES
-from sic.grounding.training.vocabulary import Entry, bank
+from sic.grounding.training.vocabulary import Entry, bank, random_word
 from sic.recorder.expressions.scene import Scene, Thing, family, key
-from sic.recorder.expressions.sentences import Sentences
+from sic.recorder.expressions.sentences import THINGS, Sentences
 
 KINDS = {
     "button": "button", "link": "link", "tab": "tab", "field": "text_field", "area": "text_area",
@@ -70,7 +71,11 @@ def by_label(scene: Scene, say: Sentences, thing: Thing) -> str | None:
         if searches == [thing]:
             box = say.step("text_field", f"the search {say.rng.choice(['box', 'bar', 'field'])}")
             return say.rng.choice([box, say.finish(f"search for {say.value()}")])
-    return say.step(thing.category, say.phrase(thing.category, name, plain=len(twins) > 1))
+    phrase = say.phrase(thing.category, name, plain=len(twins) > 1)
+    if (entries := entries_by_label().get((key(thing.name), family(thing.category)))) and say.chance(0.05):
+        goal = entries[0].goals[0]
+        phrase += f" to {goal}" * ("{" not in goal and thing.category not in FIELDS)
+    return say.step(thing.category, phrase)
 
 
 def reword(say: Sentences, entry: Entry, category: str) -> str:
@@ -80,7 +85,7 @@ def reword(say: Sentences, entry: Entry, category: str) -> str:
 
 
 def by_meaning(scene: Scene, say: Sentences, thing: Thing) -> str | None:
-    if thing.category == "icon" or not key(thing.name) or len(scene.twins(thing)) > 1:
+    if thing.category == "icon" or len(key(thing.name)) < 3 or len(scene.twins(thing)) > 1:
         return None
     entries = entries_by_label().get((key(thing.name), family(thing.category)))
     words = key(thing.name).split()
@@ -92,14 +97,16 @@ def by_meaning(scene: Scene, say: Sentences, thing: Thing) -> str | None:
             return say.step(thing.category, f"the {say.rng.choice(kept)} {say.rng.choice(entry.synonyms)}")
         return reword(say, entry, thing.category)
     swappable = [at for at, word in enumerate(words) if word in _word_synonyms()]
-    if swappable and 1 < len(words) < 6:
+    if swappable and 1 < len(words) < 6 and say.chance(0.7):
         at = say.rng.choice(swappable)
         words[at] = say.rng.choice(_word_synonyms()[words[at]])
         return say.step(thing.category, say.phrase(thing.category, " ".join(words)))
     name = short_name(scene, say, thing).lower()
     if thing.category == "button" and len(words) < 4:
         rest = say.rng.choice(["this", "the", "my", "a", "all the"])
-        return say.finish(f"{words[0]} {rest} {' '.join(words[1:]) or say.rng.choice(['item', 'form', 'changes', 'page', 'entry', 'record'])}")
+        return say.finish(
+            f"{words[0]} {rest} {' '.join(words[1:]) or say.rng.choice(['item', 'form', 'changes', 'page', 'entry', 'record'])}"
+        )
     if thing.category not in FIELDS + TOGGLES and len(words) < 5 and say.chance(0.5):
         return say.finish(say.rng.choice(ERRANDS).format(name))
     return None
@@ -119,7 +126,32 @@ def by_icon(scene: Scene, say: Sentences, thing: Thing) -> str | None:
     is_written_too = key(words) in scene.identities
     if by_look or is_written_too:
         return say.step("icon", say.phrase("icon", words, plain=is_written_too))
-    frames = ["{}"] * 9 + ["click the icon to {}", "click the button to {}", "{} using the toolbar", "{} with the icon", "use the icon to {}"]
+    frames = ["{}"] * 9 + [
+        "click the icon to {}",
+        "click the button to {}",
+        "{} using the toolbar",
+        "{} with the icon",
+        "use the icon to {}",
+    ]
     if " " not in words:
-        frames += ["click the {} icon", "click the {} button", "{} this", "{} the selected item", "{} it", "{} the current one"]
+        frames += [
+            "click the {} icon",
+            "click the {} button",
+            "{} this",
+            "{} the selected item",
+            "{} it",
+            "{} the current one",
+        ]
+    if say.chance(0.4):
+        # The same act on another object: "save the file", "save the drawing".
+        subject = say.rng.choice([*THINGS, *(random_word(say.rng) for _ in range(20))])
+        swapped = re.sub(
+            r"\b(this|it|something|the (file|page|item|text|selection|list|dialog|panel|document))$",
+            f"the {subject}",
+            words,
+        )
+        words = (
+            swapped if swapped != words else f"{words} the {subject}" if " " not in words else f"{words} {say.aside()}"
+        )
+        frames = ["{}"]
     return say.finish(say.rng.choice(frames).format(words))

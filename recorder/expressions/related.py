@@ -11,7 +11,17 @@ from sic.recorder.expressions.scene import Scene, Thing, key
 from sic.recorder.expressions.sentences import ORDINALS, PLACES, ROW_LINKS, SECTION_LINKS, SIDES, Sentences
 
 OPPOSITE = {"left": "right", "right": "left", "above": "below", "below": "above"}
-HUES = [(0.04, "red"), (0.11, "orange"), (0.18, "yellow"), (0.45, "green"), (0.52, "teal"), (0.69, "blue"), (0.8, "purple"), (0.94, "pink"), (1, "red")]
+HUES = [
+    (0.04, "red"),
+    (0.11, "orange"),
+    (0.18, "yellow"),
+    (0.45, "green"),
+    (0.52, "teal"),
+    (0.69, "blue"),
+    (0.8, "purple"),
+    (0.94, "pink"),
+    (1, "red"),
+]
 
 
 def _alone(thing: Thing, peers: list[Thing], trait: Callable[[Thing], object]) -> bool:
@@ -64,7 +74,15 @@ def in_section(scene: Scene, say: Sentences, thing: Thing) -> str | None:
         return None
     section = say.written(section)
     if category == "radio" and say.chance(0.5):
-        forms = ["set {s} to {n}", "choose {n} for {s}", "answer {n} to {s}", "select {n} as the {s}", "for {s}, pick {n}", "{s}: {n}", "pick the {n} {s}"]
+        forms = [
+            "set {s} to {n}",
+            "choose {n} for {s}",
+            "answer {n} to {s}",
+            "select {n} as the {s}",
+            "for {s}, pick {n}",
+            "{s}: {n}",
+            "pick the {n} {s}",
+        ]
         return say.finish(say.rng.choice(forms).format(s=section, n=name))
     if say.chance(0.15):
         return say.step(category, say.phrase(category, name, before=section))
@@ -113,7 +131,7 @@ def by_order(scene: Scene, say: Sentences, thing: Thing) -> str | None:
             after = say.rng.choice(["in the list", "in the results", "in the table"])
     across = all(g.same_row[thing.index, peer.index] for peer in peers)
     down = sum(g.same_row[a.index, b.index] for a in peers for b in peers) == len(peers)
-    if len(peers) < 2 or not (across or down):
+    if len(peers) < 2 or not (across or down) or (name and category == "icon" and not thing.concept):
         return None
     if category == "checkbox" and down and item.row and not name and say.chance(0.7):
         after = "row"
@@ -123,13 +141,20 @@ def by_order(scene: Scene, say: Sentences, thing: Thing) -> str | None:
     peers.sort(key=lambda peer: (g.x if across else g.y)[peer.index])
     rank = peers.index(thing)
     words = [*ORDINALS[rank], ORDINALS[rank][0]] * 2 if rank < len(ORDINALS) else []
-    first, last = (["leftmost", "left"], ["rightmost", "right"]) if across else (["top", "topmost", "upper"], ["bottom", "lowest", "lower"])
+    first, last = (
+        (["leftmost", "left"], ["rightmost", "right"])
+        if across
+        else (["top", "topmost", "upper"], ["bottom", "lowest", "lower"])
+    )
     words += first * (rank == 0) + [*last, "last", "last", "last", "last", "final"] * (rank == len(peers) - 1)
     if not words:
         return None
     word = say.rng.choice(words)
     if after == "row" or (down and item.row and name and not after and say.chance(0.4)):
-        return say.step(category, f"{say.phrase(category, name)} {say.rng.choice(['in', 'of', 'for', 'on'])} the {word} {say.rng.choice(['row', 'row', 'item', 'entry', 'line', 'result'])}")
+        return say.step(
+            category,
+            f"{say.phrase(category, name)} {say.rng.choice(['in', 'of', 'for', 'on'])} the {word} {say.rng.choice(['row', 'row', 'item', 'entry', 'line', 'result'])}",
+        )
     if after and not name and category in ("link", "tab", "radio") and say.chance(0.5):
         return say.step(category, f"the {word} {say.rng.choice(['item', 'entry', 'option', 'result', 'one'])} {after}")
     return say.step(category, f"{say.phrase(category, name, before=word, plain=not name)} {after}")
@@ -154,7 +179,9 @@ def by_place(scene: Scene, say: Sentences, thing: Thing) -> str | None:
     peers = scene.twins(thing) if name else scene.of_category(thing)
     if sum(place in scene.places(peer) for peer in peers) > 1:
         return None
-    return say.step(thing.category, f"{say.phrase(thing.category, name, plain=not name)} {say.rng.choice(PLACES[place])}")
+    return say.step(
+        thing.category, f"{say.phrase(thing.category, name, plain=not name)} {say.rng.choice(PLACES[place])}"
+    )
 
 
 def _colour(thing: Thing) -> str | None:
@@ -170,7 +197,9 @@ def by_look(scene: Scene, say: Sentences, thing: Thing) -> str | None:
     if thing.category == "button" and (colour := _colour(thing)) and _alone(thing, peers, _colour):
         look = colour
     elif thing.category in TOGGLES and _alone(thing, peers, lambda t: t.item.checked):
-        look = say.rng.choice(["checked", "ticked", "selected"] if thing.item.checked else ["unchecked", "unticked", "empty"])
+        look = say.rng.choice(
+            ["checked", "ticked", "selected"] if thing.item.checked else ["unchecked", "unticked", "empty"]
+        )
     elif peers == [thing] and not name:
         look = ""
     else:

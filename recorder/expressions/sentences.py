@@ -20,8 +20,45 @@ NOUNS = {
 # Nouns that leave no doubt about the category.
 PLAIN_NOUNS = {category: nouns[0] for category, nouns in NOUNS.items()}
 
-_CLICK = ["click {}"] * 6 + ["click on {}"] * 3 + ["tap {}", "press {}", "select {}", "hit {}", "find {}", "use {}", "{}", "{}", "{}", "hover over {}", "double-click {}", "locate {}", "activate {}", "choose {}", "right-click {}", "where is {}"]
-_VISIT = ["open {}"] * 4 + ["go to {}"] * 4 + ["navigate to {}", "visit {}", "view {}", "show {}", "see {}", "take me to {}", "jump to {}", "browse {}", "head to {}", "look at {}", "bring up {}"]
+_CLICK = (
+    ["click {}"] * 6
+    + ["click on {}"] * 3
+    + [
+        "tap {}",
+        "press {}",
+        "select {}",
+        "hit {}",
+        "find {}",
+        "use {}",
+        "{}",
+        "{}",
+        "{}",
+        "hover over {}",
+        "double-click {}",
+        "locate {}",
+        "activate {}",
+        "choose {}",
+        "right-click {}",
+        "where is {}",
+    ]
+)
+_VISIT = (
+    ["open {}"] * 4
+    + ["go to {}"] * 4
+    + [
+        "navigate to {}",
+        "visit {}",
+        "view {}",
+        "show {}",
+        "see {}",
+        "take me to {}",
+        "jump to {}",
+        "browse {}",
+        "head to {}",
+        "look at {}",
+        "bring up {}",
+    ]
+)
 _TYPE = ["type {v} in {}"] * 5 + ["type {v} into {}"] * 4 + ["enter {v} in {}"] * 4 + [
     "enter {v} into {}", "fill {} with {v}", "fill in {} with {v}", "write {v} in {}", "put {v} in {}", "set {} to {v}",
     "change {} to {v}", "enter {v} as {}", "input {v} into {}", "in {}, type {v}", "paste {v} into {}", "enter {v} for {}",
@@ -43,17 +80,92 @@ VERBS = {
     "text": ["click {}", "find {}", "{}", "hover over {}", "read {}", "select {}"],
     "image": _CLICK,
 }  # fmt: skip
-OPENINGS = ["please ", "please ", "now ", "can you ", "could you ", "I want to ", "I'd like to ", "then ", "next, ", "go ahead and ", "I need to ", "let's ", "kindly ", "try to ", "just ", "I ", "the user should "]
-ENDINGS = [" please", " now", " for me", " on this page", " on the screen", " to continue", " again", " to proceed", " first"]
-ROW_LINKS = ["for {}"] * 6 + ["in the {} row"] * 3 + ["of {}", "of {}", "in the row for {}", "next to {}", "next to {}", "in the row of {}", "on the {} row", "in row {}", "beside {}", "in the row with {}", "on the line for {}", "belonging to {}", "in the row containing {}", "on {}", "for the {} entry", "for the {} item"]
-SECTION_LINKS = ["under {}"] * 3 + ["in the {} section"] * 3 + ["in {}", "in {}", "for {}", "for {}", "of {}", "under the {} heading", "in the {} panel", "in the {} form", "in the {} group", "within {}", "from {}", "in the {} box", "in the {} card"]
+OPENINGS = [
+    "please ",
+    "please ",
+    "now ",
+    "can you ",
+    "could you ",
+    "I want to ",
+    "I'd like to ",
+    "then ",
+    "next, ",
+    "go ahead and ",
+    "I need to ",
+    "let's ",
+    "kindly ",
+    "try to ",
+    "just ",
+    "I ",
+    "the user should ",
+]
+ENDINGS = [
+    " please",
+    " now",
+    " for me",
+    " on this page",
+    " on the screen",
+    " to continue",
+    " again",
+    " to proceed",
+    " first",
+]
+THINGS = "page item form file document order account site app record list entry message post product user table text project report selection view".split()
+ROW_LINKS = (
+    ["for {}"] * 6
+    + ["in the {} row"] * 3
+    + [
+        "of {}",
+        "of {}",
+        "in the row for {}",
+        "next to {}",
+        "next to {}",
+        "in the row of {}",
+        "on the {} row",
+        "in row {}",
+        "beside {}",
+        "in the row with {}",
+        "on the line for {}",
+        "belonging to {}",
+        "in the row containing {}",
+        "on {}",
+        "for the {} entry",
+        "for the {} item",
+    ]
+)
+SECTION_LINKS = (
+    ["under {}"] * 3
+    + ["in the {} section"] * 3
+    + [
+        "in {}",
+        "in {}",
+        "for {}",
+        "for {}",
+        "of {}",
+        "under the {} heading",
+        "in the {} panel",
+        "in the {} form",
+        "in the {} group",
+        "within {}",
+        "from {}",
+        "in the {} box",
+        "in the {} card",
+    ]
+)
 SIDES = {
     "left": ["to the left of {}", "left of {}", "before {}", "just before {}", "next to {}", "beside {}"],
     "right": ["to the right of {}", "right of {}", "after {}", "just after {}", "next to {}", "next to {}", "beside {}", "following {}"],
     "above": ["above {}", "just above {}", "over {}", "directly above {}", "before {}"],
     "below": ["below {}", "under {}", "just below {}", "beneath {}", "directly under {}", "underneath {}", "after {}"],
 }  # fmt: skip
-ORDINALS = [("first", "1st"), ("second", "2nd"), ("third", "3rd"), ("fourth", "4th"), ("fifth", "5th"), ("sixth", "6th")]
+ORDINALS = [
+    ("first", "1st"),
+    ("second", "2nd"),
+    ("third", "3rd"),
+    ("fourth", "4th"),
+    ("fifth", "5th"),
+    ("sixth", "6th"),
+]
 PLACES = {
     "top": ["at the top", "at the top of the page", "in the header", "in the top bar", "in the top navigation", "in the navbar", "in the top menu", "in the toolbar", "in the main menu"],
     "bottom": ["at the bottom", "at the bottom of the page", "in the footer", "near the bottom"],
@@ -107,7 +219,18 @@ class Sentences:
         if not name:
             return f"the {before} {noun}"
         forms = ["the {b} {n} {t}"] * 8 + ["{b} {n} {t}"] * 2
-        forms += [self.rng.choice(["the {b} {t} labelled {n}", "the {b} {t} named {n}", "the {b} {t} that says {n}", "the {b} {t} for {n}", "the {b} {t} {n}", "the {b} {t} called {n}"])]
+        forms += [
+            self.rng.choice(
+                [
+                    "the {b} {t} labelled {n}",
+                    "the {b} {t} named {n}",
+                    "the {b} {t} that says {n}",
+                    "the {b} {t} for {n}",
+                    "the {b} {t} {n}",
+                    "the {b} {t} called {n}",
+                ]
+            )
+        ]
         if not plain:
             forms += ["the {b} {n}"] * 2 + ["{n}"] * 7 * (not before)
         return self.rng.choice(forms).format(b=before, n=name, t=noun)
@@ -126,10 +249,17 @@ class Sentences:
             text = rng.choice(self._shown)
         return f'"{text}"' if self.chance(0.35) else text
 
+    def aside(self) -> str:
+        """Words that people add though they point at nothing on the screen."""
+        thing = self.rng.choice([*THINGS, *(random_word(self.rng) for _ in range(8))])
+        return f"{self.rng.choice(['for', 'of', 'in', 'on', 'from'])} {self.rng.choice(['this', 'this', 'the current', 'my', 'the'])} {thing}"
+
     def finish(self, sentence: str) -> str:
         if self.chance(0.12) and not sentence.startswith(("the ", "I ", "I'", "where", "what", "how")):
             sentence = self.rng.choice(OPENINGS) + sentence
         if self.chance(0.04):
             sentence += self.rng.choice(ENDINGS)
+        elif self.chance(0.03):
+            sentence += f" {self.aside()}"
         sentence = " ".join(sentence.split())
         return sentence[0].upper() + sentence[1:] + "." * self.chance(0.4) if self.chance(0.25) else sentence

@@ -4,7 +4,19 @@ from functools import cache
 from pathlib import Path
 
 # In order of need: each part uses the ones before it.
-PARTS = ("tree", "visibility", "text", "controls", "names", "survey")
+PARTS = (
+    "tree",
+    "visibility",
+    "text",
+    "controls",
+    "names",
+    "survey",
+    "acting",
+    "scrolling",
+    "reading",
+    "marks",
+    "lessons",
+)
 
 
 @cache

@@ -31,8 +31,8 @@ function survey() {
   const elements = nodes.filter(
     (node) => node.nodeType === Node.ELEMENT_NODE && areaOf(intersect(boxOf(node), near)) > 0,
   );
-  const hiddenToggles = [...document.querySelectorAll(TOGGLE)].filter((toggle) => !elements.includes(toggle));
-  const controls = controlsAmong([...elements, ...hiddenToggles]);
+  const hiddenToggles = elements.flatMap((element) => (element.control?.matches(TOGGLE) ? [element.control] : []));
+  const controls = controlsAmong([...new Set([...elements, ...hiddenToggles])]);
   const labels = new Set([...controls].flatMap(labelsOf));
   /** @type {any[]} */
   const items = [];

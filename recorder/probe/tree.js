@@ -47,10 +47,17 @@ function stackAt(x, y, /** @type {any} */ root = document) {
   });
 }
 
-/** The script is evaluated afresh for each call, so these answers cannot go stale.
+/** @type {Map<any, any>[]} */
+const memories = [];
+
+/** The script is evaluated afresh for each call, so only code that outlives its call needs this. */
+const forgetAnswers = () => memories.forEach((answers) => answers.clear());
+
+/** Works each answer out once.
  * @template T @param {(element: any) => T} compute @returns {(element: any) => T} */
 function remembered(compute) {
   const answers = new Map();
+  memories.push(answers);
   return (element) => {
     if (!answers.has(element)) answers.set(element, compute(element));
     return answers.get(element);
