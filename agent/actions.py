@@ -54,7 +54,7 @@ class Actions:
             case "open":
                 browser.open(self._address(self._values.fill(step.value or "")), seconds)
             case "back" | "forward" | "reload":
-                browser.travel(step.verb, seconds)  # type: ignore[arg-type]
+                browser.travel(step.verb, seconds)
             case "new tab" | "previous tab" | "close tab":
                 self._switch_tab(step.verb.split()[0])  # type: ignore[arg-type]
             case "accept" | "dismiss":

@@ -134,7 +134,7 @@ class Finder:
         is_local = settings.method == "direct" or (settings.method == "ocr" and settings.matcher == "local")
         instruction = wanted.instruction if is_local else Instruction.parse(self._values.scrub(wanted.instruction.text))
         answer = self._grounding.ground(view.raw if is_local else view.safe, instruction, self._scope_box(view))
-        judged = []
+        judged: list[tuple[Target, Spot, Fit]] = []
         for target in answer.candidates:
             if target.confidence >= 0.002 or not judged:
                 with suppress(NotYet):
@@ -144,11 +144,11 @@ class Finder:
                         for _, other, _ in judged
                     ):
                         judged.append((target, spot, fit_of(wanted.phrase, spot, target)))
-        target, refusal = _choose(wanted, answer, judged)
-        if not target:
+        chosen, refusal = _choose(wanted, answer, judged)
+        if not chosen:
             return Sighting(wanted, view, replace(answer, refusal=refusal))
-        answer = Answer(answer.method, [target, *(c for c in answer.candidates if c is not target)])
-        spot, fit = next((spot, fit) for candidate, spot, fit in judged if candidate is target)
+        answer = Answer(answer.method, [chosen, *(c for c in answer.candidates if c is not chosen)])
+        spot, fit = next((spot, fit) for candidate, spot, fit in judged if candidate is chosen)
         # Inspecting the others moved the probe's target.
         return Sighting(
             wanted, view, answer, inspect(self._browser, spot.point) if len(answer.candidates) > 1 else spot, fit

@@ -239,9 +239,9 @@ class Loop:
     def _finish(self, text: str, start: float, error: str | None) -> None:
         seconds, sighting = time.monotonic() - start, self.finder.last
         view = sighting.view if sighting else self._parting_look()
-        answer = sighting and replace(
-            sighting.answer, candidates=[replace(c, text=self.values.scrub(c.text)) for c in sighting.answer.candidates]
-        )
+        answer = sighting.answer if sighting else None
+        if answer:
+            answer = replace(answer, candidates=[replace(c, text=self.values.scrub(c.text)) for c in answer.candidates])
         record = self._record(sighting) if sighting else None
         if self.on_done:
             image = view.safe.image if view else None

@@ -1,5 +1,6 @@
 """Parses a sentence into steps. It knows nothing of the page, bar which phrases it shows."""
 
+import itertools
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -78,6 +79,11 @@ _PRESS = re.compile(
 _TYPES = re.compile(
     r"(?:re-?)?(?:type|enter|input|write|paste|put|fill|set|change|search for|in|into)\b", re.IGNORECASE
 )
+_SURELY_ACTS = re.compile(
+    r"(?:(?:double|right)[- ]?)?(?:click|tap|hover|drag|scroll) |wait (?:for )?[\d.]+ ?s"
+    r"|(?:type|enter|write|put|paste) .+ (?:in|into) |fill .+ with |set .+ to ",
+    re.IGNORECASE,
+)
 _TYPING = re.compile(r"(?:type|enter|input|write|paste|put|fill(?: in| out)?) ", re.IGNORECASE)
 _NAMED_VALUE = re.compile(r"(?P<target>the (?!text |value |words? |number )[^\0]+?) (?P<value>\0+|\{\w+\})")
 
@@ -120,11 +126,14 @@ def parse(sentence: str, shows: Callable[[str], bool] = lambda _: False) -> list
 def _pieces(text: str, between: re.Pattern[str]) -> list[tuple[str, str]]:
     """The text split outside its quotations: each piece, after the joint that came before it."""
     cuts = [(0, 0), *(match.span() for match in between.finditer(hide_quotations(text))), (len(text), 0)]
-    pieces = [(text[a:b], text[b:c]) for (a, b), (c, _) in zip(cuts, cuts[1:], strict=False)]
+    pieces = [(text[a:b], text[b:c]) for (a, b), (c, _) in itertools.pairwise(cuts)]
     return [(joint, piece) for joint, piece in pieces if piece.strip()] or [("", text)]
 
 
 def _clause(clause: str) -> list[Step]:
+    # A label may begin like a verb, as in "Enable alerts is checked", which must not check it.
+    if not _SURELY_ACTS.match(hide_quotations(clause)) and (claim := parse_claim(clause)):
+        return [Step("expect", claim=claim, said=claim.said)]
     if _TYPES.match(clause) and (steps := _typing(clause)):
         return steps
     clause = re.sub(r"(?<!\.)[.!]$", "", clause)
@@ -134,8 +143,6 @@ def _clause(clause: str) -> list[Step]:
     ):
         return [Step("press", _part(clause, keys, "target"), chord, said=clause)]
     verb, match = next(((verb, m) for verb, form in _FORMS if (m := form.fullmatch(hidden))), ("", None))
-    if (not match or re.match(r"check (that|if) ", hidden, re.IGNORECASE)) and (claim := parse_claim(clause)):
-        return [Step("expect", claim=claim, said=claim.said)]
     if not match:
         raise NotUnderstood(clause)
     value = _part(clause, match, "value") or None

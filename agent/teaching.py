@@ -109,8 +109,8 @@ class Teacher:
 
 def _quoted(text: str) -> str:
     text = re.sub(r"\{\w+\}", r"{\g<0>}", " ".join(text.splitlines()))
-    opening, closing = next((pair for pair in ('""', "“”", "``") if pair[1] not in text), "«»")
-    return f"{opening}{text}{closing}"
+    marks = next((pair for pair in ('""', "“”", "``") if pair[1] not in text), "«»")
+    return f"{marks[0]}{text}{marks[1]}"
 
 
 def _phrases(event: Event, icon: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """How closely the element that was found answers to the words of a step."""
 
+import itertools
 import re
 from enum import IntEnum
 
@@ -35,7 +36,7 @@ def _among(word: str, others: list[str]) -> bool:
     """A number must be the same. A word may be a plural, or be written as two."""
     if word in others or word[0].isdigit():
         return word in others
-    pairs = (first + second for first, second in zip(others, others[1:], strict=False))
+    pairs = (first + second for first, second in itertools.pairwise(others))
     return word in pairs or any(word.removesuffix("s") == other.removesuffix("s") for other in others)
 
 

@@ -41,9 +41,9 @@ def pairwise_overlap(a: Floats, b: Floats) -> Floats:
 
 def pairwise_iou(a: Floats, b: Floats) -> Floats:
     overlap = pairwise_overlap(a, b)
-    return overlap / (areas(a)[:, None] + areas(b)[None] - overlap + 1e-6)
+    return np.asarray(overlap / (areas(a)[:, None] + areas(b)[None] - overlap + 1e-6), np.float32)
 
 
 def pairwise_inside(a: Floats, b: Floats) -> Floats:
     """The share of each box of `a` that lies inside each box of `b`."""
-    return pairwise_overlap(a, b) / (areas(a)[:, None] + 1e-6)
+    return np.asarray(pairwise_overlap(a, b) / (areas(a)[:, None] + 1e-6), np.float32)

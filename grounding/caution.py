@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from sic.grounding.boxes import centre, holds
 from sic.grounding.categories import FIELDS, REGIONS
-from sic.grounding.direct.features import fold
+from sic.grounding.direct.features import as_read
 from sic.grounding.encoder import words_of
 from sic.grounding.instruction import Instruction, quotations
 from sic.grounding.screen import Answer, Screen, Target
@@ -33,8 +33,8 @@ def agrees(target: Target, screen: Screen, instruction: Instruction) -> bool:
     numbers = {word for word in words_of(_POSITION.sub("", wording)) if word[0].isdigit()}
     if not numbers <= {*near, *re.findall(r"\d+", " ".join(near))}:
         return False
-    letters = fold("".join(near))
-    quoted = (fold("".join(words_of(quotation))) for quotation in quotations(wording))
+    letters = as_read("".join(near))
+    quoted = (as_read("".join(words_of(quotation))) for quotation in quotations(wording))
     # An icon shows no words, and reading drops a letter now and then.
     return all(not q or (fuzz.partial_ratio(q, letters) >= 88 and len(letters) >= len(q) * 0.8) for q in quoted) or (
         target.category == "icon" and len(quotations(wording)) == 1 and not numbers

@@ -22,7 +22,7 @@ PRESENCE, EDGES, SPREADS, CHECKED, CLASSES = 0, slice(1, 5), slice(5, 9), 9, 10
 LAYER_CHANNELS = [CLASSES + len(classes) for classes in LAYERS]
 # Edges are predicted as log(distance + EDGE_SHIFT): near ones exactly, far ones roughly.
 EDGE_SHIFT = 8.0
-MIN_PRESENCE = (0.35, 0.25, 0.5)
+MIN_PRESENCE = (0.35, 0.3, 0.6)
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ class IconPhrases:
         return len(self._starts)
 
     def name(self, concept: int) -> str:
-        return self.texts[self._starts[concept]]
+        return self.texts[int(self._starts[concept])]
 
     def best_by_concept(self, scores: Floats) -> Floats:
         """Reduces the last axis from phrases to concepts."""

@@ -86,7 +86,11 @@ class Instruction:
 
 
 def _hide_later_values(text: str) -> str:
-    later = rf"(?:,| and| then)+ (?:{_TYPES} (.+?)(?= (?:into|in|as) |$)|(?!(?:click|press|tick|check|select|choose)\b)(.+?)(?= (?:into|in) )|.+? with (.+?)(?=,| and |$))"
+    later = (
+        rf"(?:,| and| then)+ (?:{_TYPES} (.+?)(?= (?:into|in|as) |$)"
+        r"|(?!(?:click|press|tick|check|select|choose)\b)(.+?)(?= (?:into|in) )"
+        r"|.+? with (.+?)(?=,| and |$))"
+    )
     start = text.index(PLACEHOLDER)
     for match in reversed(list(re.compile(later, re.IGNORECASE).finditer(hide_quotations(text), start))):
         first, last = match.span(match.lastindex or 0)

@@ -14,9 +14,9 @@ from sic.grounding.ink import Pixels, grey, resize
 from sic.grounding.reader import UNKNOWN, QuickReader, Reading, decode
 from sic.grounding.runtime import Model
 
-SURE = 0.6
-# A doubtful letter matters less in a line of prose, and costs most to read again.
-PROSE_LENGTH = 36
+SURE = 0.55
+# The engine takes twenty times as long as the quick reader. Lengths are in line heights.
+MOST_DOUBTED, LONGEST_DOUBTED = 3, 10
 
 
 def rapidocr_recogniser() -> Path:
@@ -60,26 +60,35 @@ class Ocr:
     def __init__(self, quick: QuickReader, load_engine: Callable[[], Callable[[Pixels], Reading]]) -> None:
         self._quick = quick
         self._load_engine = load_engine
-        self._readings = BatchCache[Reading](20_000)
+        self._first_readings = BatchCache[Reading](20_000)
+        self._second_readings = BatchCache[Reading](5_000)
 
     @cached_property
     def _engine(self) -> Callable[[Pixels], Reading]:
         return self._load_engine()
 
     def read(self, lines: list[Pixels]) -> list[Reading]:
-        return self._readings.get(lines, pixel_key, self._read_afresh)
+        readings = self._first_readings.get(lines, pixel_key, lambda new: self._quick.read(list(map(grey, new))))
+        doubted = _worth_a_second_look(lines, readings)
+        seconds = self._second_readings.get(
+            [lines[i] for i in doubted], pixel_key, lambda new: list(map(self._engine, new))
+        )
+        for index, second in zip(doubted, seconds, strict=True):
+            if second.text and second.confidence > readings[index].confidence:
+                readings[index] = second
+        return [Reading(" ".join(text.replace(UNKNOWN, " ").split()), confidence) for text, confidence in readings]
 
-    def _read_afresh(self, lines: list[Pixels]) -> list[Reading]:
-        quick = self._quick.read([grey(line) for line in lines])
-        return [self._second_look(line, reading) for line, reading in zip(lines, quick, strict=True)]
 
-    def _second_look(self, line: Pixels, first: Reading) -> Reading:
-        is_prose = len(first.text) > PROSE_LENGTH and first.text.count(UNKNOWN) < 2
-        if first.confidence < SURE and not is_prose:
-            second = self._engine(line)
-            if second.confidence > first.confidence:
-                return second
-        return Reading(first.text.replace(UNKNOWN, "").strip(), first.confidence)
+def _worth_a_second_look(lines: list[Pixels], readings: list[Reading]) -> list[int]:
+    """Every line in another script, and the most doubtful short ones of the rest."""
+    foreign, doubtful = [], []
+    for index, (line, (text, confidence)) in enumerate(zip(lines, readings, strict=True)):
+        length = line.shape[1] / line.shape[0]
+        if UNKNOWN in text and length > 1.6 and sum(map(str.isalnum, text)) < length + 3 * text.count(UNKNOWN) - 3:
+            foreign.append(index)
+        elif confidence < SURE and length < LONGEST_DOUBTED and any(map(str.isalnum, text)):
+            doubtful.append(index)
+    return foreign + sorted(doubtful, key=lambda index: readings[index].confidence)[:MOST_DOUBTED]
 
 
 def pixel_key(pixels: Pixels) -> tuple[tuple[int, ...], bytes]:

@@ -8,7 +8,7 @@ from sic.grounding.boxes import Box, Floats, areas, pairwise_inside, unstack
 from sic.grounding.categories import CONTROLS, FIELDS, MARKS, REGIONS, TOGGLES
 from sic.grounding.detector import Detections, Detector
 from sic.grounding.icons import IconClassifier
-from sic.grounding.ink import Pixels, crop, crop_glyph, crop_line
+from sic.grounding.ink import Pixels, crop, crop_glyph, crop_line, whole_words
 from sic.grounding.layout import join
 from sic.grounding.ocr import Ocr
 from sic.grounding.screen import Element, Screen
@@ -62,13 +62,13 @@ class Perception:
         kinds = np.array(CONTROLS)[controls.classes.argmax(1)]
         inside = pairwise_inside(lines.boxes, controls.boxes) * ~np.isin(kinds, TOGGLES)
         owners = _smallest_holder(inside > 0.72, controls.boxes)
-        boxes = [unstack(box) for box in lines.boxes]
+        boxes = [whole_words(pixels, unstack(box)) for box in lines.boxes]
         holders = owners.tolist()
         # A line that runs through controls is also read in parts, one for each of them.
         for line, control in np.argwhere((inside > 0) & (owners < 0)[:, None]).tolist():
             part = _part_within(boxes[line], unstack(controls.boxes[control]))
             if part and kinds[control] != "icon" and control not in owners:
-                boxes.append(part)
+                boxes.append(whole_words(pixels, part))
                 holders.append(control)
         readings = self._ocr.read([crop_line(pixels, box) for box in boxes])
         held: list[list[str]] = [[] for _ in kinds]

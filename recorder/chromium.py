@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, Playwright
+from playwright.sync_api import Browser, Playwright, sync_playwright
 from playwright.sync_api import Error as BrowserError
 
 from sic.grounding.errors import SicError
@@ -51,3 +51,8 @@ def install(playwright: Playwright) -> None:
         subprocess.run(["apt-get", "install", "-y", "-qq", "chromium"], check=True)
     else:
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+
+
+if __name__ == "__main__":
+    with sync_playwright() as started:
+        install(started)

@@ -134,7 +134,7 @@ class Store:
             height=image.height,
             format=str(image.format).lower(),
             size=len(capture.image),
-            annotation=capture.annotation and capture.annotation.model_dump_json(exclude_defaults=True),
+            annotation=capture.annotation.model_dump_json(exclude_defaults=True) if capture.annotation else None,
             data=capture.image,
         )
         session.merge(screenshot) if stored else session.add(screenshot)

@@ -56,7 +56,7 @@ class Record(SQLModel, table=True):
     confidence: float = 1.0
     """For a refusal, that of the best candidate."""
     status: str
-    origin: str
+    origin: str = ""
     url: str | None = None
     site: str | None = Field(default=None, index=True)
     viewport_width: int = 0

@@ -120,11 +120,19 @@ class Jobs:
             boxes = [scaled(target.bbox, 1 / done.scale) for target in offered or answer.candidates[:1]]
             with suppress(StepError):
                 self._browser.mark("drawMarks(args[0], args[1], args[2])", boxes, bool(offered), sighting.view.moment)
-        self._post({
-            "type": "step", "id": job, "step": self._steps, "text": done.text, "error": done.error, "record": done.record,
-            "grounded": bool(answer), "target": answer.target.as_json() if answer and answer.target else None,
-            "candidates": [candidate.as_json() for candidate in offered],
-        })  # fmt: skip
+        self._post(
+            {
+                "type": "step",
+                "id": job,
+                "step": self._steps,
+                "text": done.text,
+                "error": done.error,
+                "record": done.record,
+                "grounded": bool(answer),
+                "target": answer.target.as_json() if answer and answer.target else None,
+                "candidates": [candidate.as_json() for candidate in offered],
+            }
+        )
 
     def _pick(self, job: Pick) -> Message:
         shown, browser = self._shown.get(job.step), self._browser

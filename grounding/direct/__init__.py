@@ -7,7 +7,7 @@ import numpy as np
 
 from sic.grounding.answers import answer_from
 from sic.grounding.boxes import Floats, stack, unstack
-from sic.grounding.direct.features import ScreenFeatures, fold
+from sic.grounding.direct.features import ScreenFeatures, as_read
 from sic.grounding.direct.matching import Prompts, network_inputs, prompt_words
 from sic.grounding.encoder import TextEncoder, words_of
 from sic.grounding.icons import IconPhrases
@@ -48,8 +48,8 @@ def proposals(screen: Screen, query: str) -> Screen:
     """The screen, or on a crowded one the elements in line with the instruction's rarest words."""
     if len(screen.elements) <= MAX_PROPOSALS:
         return screen
-    texts = [set(map(fold, words_of(element.text))) for element in screen.elements]
-    holds = np.array([[fold(word) in text for text in texts] for word in prompt_words(query)])
+    texts = [set(map(as_read, words_of(element.text))) for element in screen.elements]
+    holds = np.array([[as_read(word) in text for text in texts] for word in prompt_words(query)])
     pull = (holds / holds.sum(1, keepdims=True).clip(1)).sum(0)
     boxes = stack([element.box for element in screen.elements]) / screen.line_height
     x, y = ((boxes[:, :2] + boxes[:, 2:]) / 2).T

@@ -26,6 +26,11 @@ def fold(word: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFD", word.casefold()) if not unicodedata.combining(c))
 
 
+def as_read(word: str) -> str:
+    """Folded, and blind to i against l: in small type the dot often touches its stem."""
+    return fold(word).replace("l", "i")
+
+
 class ScreenText:
     """The words of all elements in one list, each element's from its `starts` entry on."""
 
@@ -33,7 +38,7 @@ class ScreenText:
         texts = [words_of(element.text) for element in elements]
         self.has_text = np.array([bool(text) for text in texts])
         self.phrases = [" ".join(text) for text in texts]
-        self.squashed = [fold("".join(text)) for text in texts]
+        self.squashed = [as_read("".join(text)) for text in texts]
         self.words = [word for text in texts for word in text or [""]]
         self.counts = np.array([max(len(text), 1) for text in texts])
         self.starts = self.counts.cumsum() - self.counts

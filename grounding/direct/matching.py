@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel, Prefix
 from rapidfuzz.process import cdist
 
 from sic.grounding.boxes import Floats
-from sic.grounding.direct.features import ScreenFeatures, ScreenText, fold
+from sic.grounding.direct.features import ScreenFeatures, ScreenText, as_read
 from sic.grounding.encoder import TextEncoder, words_of
 from sic.grounding.icons import IconPhrases
 from sic.grounding.instruction import PLACEHOLDER, quotations
@@ -43,7 +43,7 @@ class Prompts:
         self.sentences = [prompt_words(query) for query in queries]
         self.quoted = [[words_of(quotation) for quotation in quotations(query)] for query in queries]
         self.words = [word for sentence in self.sentences for word in sentence]
-        self.folded = [fold(word) for word in self.words]
+        self.folded = [as_read(word) for word in self.words]
         lengths = np.array([len(sentence) for sentence in self.sentences])
         self.starts = lengths.cumsum() - lengths
         self.membership = np.repeat(np.eye(len(queries), dtype=np.float32), lengths, 1)
@@ -52,11 +52,21 @@ class Prompts:
         self.vectors = np.concatenate([e.words for e in embedded], dtype=np.float32)
 
     def features(self) -> Floats:
-        return np.array([
-            (any(word in q for q in quoted), word[0].isupper() and at > 0, word[0].isdigit(), at == 0, at == len(sentence) - 1, np.log(len(word)) / 2)
-            for sentence, quoted in zip(self.sentences, self.quoted, strict=True)
-            for at, word in enumerate(sentence)
-        ], np.float32)  # fmt: skip
+        return np.array(
+            [
+                (
+                    any(word in q for q in quoted),
+                    word[0].isupper() and at > 0,
+                    word[0].isdigit(),
+                    at == 0,
+                    at == len(sentence) - 1,
+                    np.log(len(word)) / 2,
+                )
+                for sentence, quoted in zip(self.sentences, self.quoted, strict=True)
+                for at, word in enumerate(sentence)
+            ],
+            np.float32,
+        )
 
 
 def network_inputs(
@@ -81,13 +91,13 @@ def _reading_matches(text: ScreenText, prompts: Prompts) -> tuple[list[np.ndarra
         best = np.maximum.reduceat(scores, prompts.starts, axis=0)
         return np.asarray(np.add.reduceat(best, text.starts, axis=1) / text.counts)
 
-    folded = [fold(word) for word in text.words]
+    folded = [as_read(word) for word in text.words]
     letters = cdist(prompts.folded, folded, scorer=Indel.normalized_similarity, score_cutoff=0.5, dtype=np.float32)
     letters = (letters * 2 - 1).clip(0)
     stems = cdist(prompts.folded, folded, scorer=Prefix.similarity, score_cutoff=3, dtype=np.float32).clip(max=6) / 6
     meaning = prompts.vectors @ text.vectors.T
     joined = [
-        fold(word + following) if following else ""
+        as_read(word + following) if following else ""
         for sentence in prompts.sentences
         for word, following in zip(sentence, [*sentence[1:], ""], strict=True)
     ]
@@ -103,10 +113,10 @@ def _reading_matches(text: ScreenText, prompts: Prompts) -> tuple[list[np.ndarra
         prompts.vectors @ text.wholes.T,
     ]
     sentences = [f" {' '.join(sentence)} " for sentence in prompts.sentences]
-    within = _found_in(text.squashed, [fold(sentence).replace(" ", "") for sentence in sentences]).T
+    within = _found_in(text.squashed, [as_read(sentence).replace(" ", "") for sentence in sentences]).T
     lengths = np.log1p([len(squashed) for squashed in text.squashed]) / 2.5
     cosines = prompts.wholes @ text.wholes.T
-    quoted = [{fold("".join(quotation)) for quotation in each} - {""} for each in prompts.quoted]
+    quoted = [{as_read("".join(quotation)) for quotation in each} - {""} for each in prompts.quoted]
     whole = [
         mean_in_element(letters),
         mean_in_element(letters) == 1,
@@ -134,10 +144,10 @@ def _icon_matches(
     for column, element in enumerate(screen.elements):
         odds[list(element.icon), column] = list(element.icon.values())
     has_word = np.zeros((len(prompts.words), len(icons.texts)), np.float32)
-    for row, word in enumerate(prompts.folded):
-        has_word[row, icons.with_word.get(word, [])] = 1
+    for row, word in enumerate(prompts.words):
+        has_word[row, icons.with_word.get(word.lower(), [])] = 1
     # Word by word, only the phrases of concepts on this screen are worth comparing.
-    shown = np.flatnonzero(odds.any(1)[icons.concepts] * phrase_mask)
+    shown = np.flatnonzero((odds.sum(1) > 0)[icons.concepts] * phrase_mask)
     starts = np.flatnonzero(np.diff(icons.concepts[shown], prepend=-1))
     shown_odds = odds[icons.concepts[shown][starts]]
     by_word = [

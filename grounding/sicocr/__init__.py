@@ -11,7 +11,7 @@ from sic.grounding.answers import answer_from
 from sic.grounding.boxes import Floats
 from sic.grounding.categories import CONTROLS, FIELDS, REGIONS, TOGGLES
 from sic.grounding.direct import proposals
-from sic.grounding.direct.features import ScreenText, fold
+from sic.grounding.direct.features import ScreenText, as_read
 from sic.grounding.encoder import TextEncoder
 from sic.grounding.icons import IconPhrases
 from sic.grounding.instruction import Instruction
@@ -54,10 +54,10 @@ class Components:
         vectors = (embedded.whole.astype(np.float32) for embedded in self._encoder.embed(list(map(list, phrases))))
         likeness = {phrase: self._likeness(phrase, vector) for phrase, vector in zip(phrases, vectors, strict=True)}
         nothing = np.zeros(len(self._elements), np.float32)
-        return np.max([nothing, *(self._score(request, likeness) for request in requests)], 0)
+        return np.stack([nothing, *(self._score(request, likeness) for request in requests)]).max(0).astype(np.float32)
 
     def _score(self, request: Request, likeness: dict[tuple[str, ...], Floats]) -> Floats:
-        fit = self._type_fit(request.types) * self._space.prominence * request.weight
+        fit: np.ndarray = self._type_fit(request.types) * self._space.prominence * request.weight
         if request.role:
             fit = fit * self._role_fit(likeness[request.role], bool(request.anchor) or request.rank is not None)
         else:
@@ -95,19 +95,25 @@ class Components:
             if types[0] in FIELDS:
                 others |= dict.fromkeys(FIELDS, 0.85) | ({"button": 0.75, "tab": 0.7} if types[0] == "list" else {})
             worth = others | {name: 1 - 0.035 * place for place, name in enumerate(types)}
-        return np.array([
-            sum(worth.get(name, 0) * odds for name, odds in e.odds.items()) / sum(e.odds.values()) * (0.94 + 0.06 * e.score)
-            if e.category not in REGIONS or e.category in types else 0
-            for e in self._elements
-        ], np.float32)  # fmt: skip
+        return np.array(
+            [
+                sum(worth.get(name, 0) * odds for name, odds in e.odds.items())
+                / sum(e.odds.values())
+                * (0.94 + 0.06 * e.score)
+                if e.category not in REGIONS or e.category in types
+                else 0
+                for e in self._elements
+            ],
+            np.float32,
+        )
 
     def _likeness(self, phrase: tuple[str, ...], vector: Floats) -> Floats:
         """How well each element's own text or icon answers to the phrase, from 0 to 1."""
-        text, words = self._text, [fold(word) for word in phrase]
+        text, words = self._text, [as_read(word) for word in phrase]
         letters = cdist(words, self._words, scorer=Indel.normalized_similarity, score_cutoff=0.76, dtype=np.float32)
         numbers = np.array([bool(re.search(r"\d", word)) for word in words])
         letters[numbers] = letters[numbers] == 1
-        weights = np.array([0.25 if word in SMALL_WORDS else 1 for word in words]) * (1 + 2 * numbers)
+        weights = np.array([0.25 if word in SMALL_WORDS else 1 for word in phrase]) * (1 + 2 * numbers)
         found = np.maximum.reduceat(letters, text.starts, axis=1)
         recall = weights @ found / weights.sum()
         precision = np.add.reduceat(letters.max(0), text.starts) / text.counts
@@ -123,7 +129,7 @@ class Components:
 
     @cached_property
     def _words(self) -> list[str]:
-        return [fold(word) for word in self._text.words]
+        return [as_read(word) for word in self._text.words]
 
     @cached_property
     def _icon_odds(self) -> Floats:

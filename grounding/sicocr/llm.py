@@ -1,9 +1,9 @@
 """SICocr's steps 2 and 3 as in the paper: by a language model."""
 
 import json
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, create_model
+from pydantic import BaseModel, Field, create_model
 
 from sic.grounding.categories import CATEGORIES
 from sic.grounding.chat import ask
@@ -25,9 +25,13 @@ MATCH = (
 CONFIDENCE = 0.8
 
 
+class Wanted(BaseModel):
+    type: Annotated[str, Field(json_schema_extra={"enum": list(CATEGORIES)})]
+    role: Annotated[str, Field(max_length=100)]
+
+
 def match_with_llm(settings: Settings, screen: Screen, instruction: Instruction) -> Answer:
-    wanted_form = create_model("Wanted", type=Literal[CATEGORIES], role=Annotated[str, Field(max_length=100)])
-    wanted = ask(settings, EXTRACT, instruction.text, wanted_form)
+    wanted = ask(settings, EXTRACT, instruction.text, Wanted)
     labels = {element.label for element in screen.elements}
     components = [
         # What a labelled field holds may have been typed, and so is not sent.
@@ -35,7 +39,8 @@ def match_with_llm(settings: Settings, screen: Screen, instruction: Instruction)
         for e in screen.elements
         if e.id not in labels
     ]
-    choice_form = create_model("Choice", id=Literal[(-1, *(c["id"] for c in components))])
+    listed: Any = Literal[(-1, *(component["id"] for component in components))]
+    choice_form = create_model("Choice", id=(listed, ...))
     data = {"instruction": instruction.text, "wanted": wanted.model_dump(), "components": components}
     chosen = ask(settings, MATCH, json.dumps(data, ensure_ascii=False), choice_form).model_dump()["id"]
     if chosen < 0:

@@ -31,7 +31,7 @@ class DetectorNet(nn.Module):
         self.yolo, _ = parse_model(YAML.load(Path(__file__).with_name("yolov8-screens.yaml")), 4, False)
         self.output = nn.Conv2d(64, sum(LAYER_CHANNELS), 1)
         assert self.output.bias is not None
-        for bias in self.output.bias.data.split(LAYER_CHANNELS):
+        for bias in torch.split(self.output.bias.data, LAYER_CHANNELS):
             bias[PRESENCE], bias[EDGES], bias[SPREADS] = -2.5, 3.0, -0.5
 
     def forward(self, images: Tensor) -> Tensor:
@@ -52,7 +52,7 @@ class DetectorNet(nn.Module):
 
 def detection_losses(cells: Tensor, targets: Tensor) -> Losses:
     losses = dict.fromkeys(("presence", "edges", "class"), torch.zeros((), device=cells.device))
-    layers = zip(cells.split(LAYER_CHANNELS, 1), targets.unbind(1), LAYER_WEIGHTS, strict=True)
+    layers = zip(torch.split(cells, LAYER_CHANNELS, 1), targets.unbind(1), LAYER_WEIGHTS, strict=True)
     for maps, wanted, layer_weight in layers:
         scale = layer_weight / (25 * len(cells))
         weight = wanted[:, crops.WEIGHT]

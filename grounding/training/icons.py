@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import resvg_py
 import torch
-from PIL import Image
+from PIL import Image, ImageOps
 from torch import Tensor, nn
 
 from sic.grounding.boxes import Floats
@@ -48,7 +48,7 @@ def _master(drawing: Drawing) -> Pixels:
         svg_string=drawing.svg, width=MASTER_SIDE, height=MASTER_SIDE, background="white",
         skip_system_fonts=True,
     )  # fmt: skip
-    return 255 - np.asarray(Image.open(io.BytesIO(bytes(png))).convert("L"))
+    return np.asarray(ImageOps.invert(Image.open(io.BytesIO(bytes(png))).convert("L")))
 
 
 def _as_seen(drawing: Drawing, rng: random.Random) -> Floats:

@@ -72,7 +72,7 @@ def fit(model: nn.Module, losses_at: Callable[[int, np.random.Generator], Losses
     """
     torch.set_flush_denormal(True)
     model.to(DEVICE, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    hidden, rest = [], []
+    hidden, rest = list[Tensor](), list[Tensor]()
     for name, weight in model.named_parameters():
         is_hidden = weight.ndim > 1 and min(weight.flatten(1).shape) >= 16 and "output" not in name
         (hidden if is_hidden else rest).append(weight)
@@ -83,7 +83,7 @@ def fit(model: nn.Module, losses_at: Callable[[int, np.random.Generator], Losses
     for step in range(first, run.steps):
         losses = losses_at(step, np.random.default_rng(step))
         model.zero_grad()
-        torch.stack(list(losses.values())).sum().backward()
+        torch.autograd.backward(torch.stack(list(losses.values())).sum())
         nn.utils.clip_grad_norm_(model.parameters(), 5.0)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = run.rate_at(step)

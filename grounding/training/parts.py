@@ -1,5 +1,6 @@
 """Trains one part of a bundle, and writes it there."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -95,6 +96,7 @@ def fusion(job: Job, groups: list[list[Path]], validation: list[Path], cache: Pa
     if not all(examples):
         raise SicError("bad_file", "A labelled set to train on has no rows.")
     held_out = load_examples(validation, grounder, cache, VALIDATION_SCREENS)
+    gc.freeze()  # the collector would walk millions of cached objects again and again
     job.starting(model := DirectNet(), "direct")
     direct.train_direct(model, examples, grounder, job.run)
     temperature = direct.calibrate(model, held_out, grounder) if held_out else 1.0

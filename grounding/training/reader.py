@@ -64,8 +64,8 @@ def train_reader(model: ReaderNet, real_line: Callable[[random.Random], Line], r
         loss = nn.functional.ctc_loss(
             frames.transpose(0, 1),
             torch.tensor([symbol for text in texts for symbol in text]),
-            (frames.shape[1],) * STRIPS,
-            tuple(map(len, texts)),
+            torch.full((STRIPS,), frames.shape[1]),
+            torch.tensor([len(text) for text in texts]),
             zero_infinity=True,
         )
         return {"ctc": loss}

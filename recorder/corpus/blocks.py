@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from html import escape
+from typing import Any
 
 from sic.grounding.training.icon_sets import written_concepts
 from sic.recorder.corpus.widgets import Widgets
@@ -128,7 +129,7 @@ def table(w: Widgets) -> str:
     pick, content = w.rng.choice, w.content
     title, key = content.key_column()
     linked = w.chance(0.5)
-    columns = [(title, lambda: w.link(key()) if linked else escape(key()))]
+    columns: list[tuple[str, Any]] = [(title, lambda: w.link(key()) if linked else escape(key()))]
     for _ in range(w.rng.randint(1, 4)):
         name, value = content.column()
         entry = content.entry(pick(["field", "select"]))
@@ -176,7 +177,7 @@ def filters(w: Widgets) -> str:
 
 
 def pages(w: Widgets) -> str:
-    make = w.rng.choice([w.link, partial(w.button, tone=w.kit["tones"][0])])
+    make: Any = w.rng.choice([w.link, partial(w.button, tone=w.kit["tones"][0])])
     ends = [w.icons([f"chevron {side}"]) for side in ("left", "right")]
     before, after = ends if w.chance(0.5) else (make("Previous"), make("Next"))
     return box("row", [before, *(make(str(n)) for n in range(1, w.rng.randint(3, 8))), after])
@@ -199,7 +200,9 @@ def cards(w: Widgets) -> str:
 
 def listing(w: Widgets) -> str:
     key, actions = w.content.key_column()[1], row_actions(w) * w.chance(0.7)
-    lead = w.rng.choice([partial(w.toggle, "checkbox"), lambda text: f"{w.glyph()} {w.link(text)}", w.link, escape])
+    lead: Any = w.rng.choice(
+        [partial(w.toggle, "checkbox"), lambda text: f"{w.glyph()} {w.link(text)}", w.link, escape]
+    )
     style = (
         f"padding:{w.skin.gap // 2}px;justify-content:space-between;border-bottom:{w.rng.randrange(2)}px solid #8884"
     )

@@ -91,7 +91,8 @@ def page(rng: random.Random, library: str | None, held_out: bool, width: int, ra
         path = rng.choice(sorted(npm.package(library).glob(rng.choice(kit["css"]))))
         sheet = f'<link rel="stylesheet" href="{path.as_uri()}">'
     wide = width > 900
-    overlay = rng.choices([dialog, dropdown, banner, lambda _: ""], [10, 7, 4, 79])[0](w)
+    make_overlay = rng.choices([dialog, dropdown, banner, None], [10, 7, 4, 79])[0]
+    overlay = make_overlay(w) if make_overlay else ""
     columns = rng.choice([1, 1, 2, 2, 3 if width > 1600 else 1]) if wide else 1
 
     def block() -> str:

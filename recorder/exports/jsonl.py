@@ -1,6 +1,7 @@
 """Labelled sets: train.jsonl, val.jsonl and test.jsonl, with images/."""
 
 from pathlib import Path
+from typing import Any
 
 from sic.grounding.labelled import Row
 from sic.recorder.exports.source import Source, save_image, split_files, split_for
@@ -15,7 +16,9 @@ def write(source: Source, folder: Path) -> str:
             image = f"images/{save_image(screenshot, folder / 'images').name}"
             for record in records:
                 # Readers infer one schema from the first rows, so a detail is never null.
-                details = {name: getattr(record, name) or (1.0 if name == "scale" else "") for name in DETAILS}
+                details: dict[str, Any] = {
+                    name: getattr(record, name) or (1.0 if name == "scale" else "") for name in DETAILS
+                }
                 details["confidence"] = record.confidence
                 row = Row.model_construct(
                     image=image,

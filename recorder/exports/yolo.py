@@ -41,6 +41,7 @@ def _labels(screen: AnnotatedScreen) -> str:
                 min(max(edge / side, 0), 1) for edge, side in zip(item.box, (width, height) * 2, strict=True)
             )
             lines.append(
-                f"{CATEGORIES.index(item.category)} {(x1 + x2) / 2:.6f} {(y1 + y2) / 2:.6f} {x2 - x1:.6f} {y2 - y1:.6f}\n"
+                f"{CATEGORIES.index(item.category)} {(x1 + x2) / 2:.6f} {(y1 + y2) / 2:.6f} "
+                f"{x2 - x1:.6f} {y2 - y1:.6f}\n"
             )
     return "".join(lines)

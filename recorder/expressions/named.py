@@ -14,6 +14,7 @@ KINDS = {
     "check": "checkbox", "select": "list", "radio": "radio",
 }  # fmt: skip
 FILLERS = frozenset("a an the of to for and or in on at by with my your me i is this our all".split())
+OBJECTS = ["item", "form", "changes", "page", "entry", "record"]
 ERRANDS = [
     "I want to see {}", "show me {}", "find out about {}", "read about {}", "get to the {} information",
     "look for {}", "where can I find {}", "learn more about {}", "check out the {}", "see the list of {}",
@@ -31,7 +32,7 @@ def entries_by_label() -> dict[tuple[str, str], list[Entry]]:
 
 @cache
 def _word_synonyms() -> dict[str, list[str]]:
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     for entry in bank():
         if " " not in key(entry.label):
             found[key(entry.label)] += [word for word in entry.synonyms if " " not in word]
@@ -104,9 +105,7 @@ def by_meaning(scene: Scene, say: Sentences, thing: Thing) -> str | None:
     name = short_name(scene, say, thing).lower()
     if thing.category == "button" and len(words) < 4:
         rest = say.rng.choice(["this", "the", "my", "a", "all the"])
-        return say.finish(
-            f"{words[0]} {rest} {' '.join(words[1:]) or say.rng.choice(['item', 'form', 'changes', 'page', 'entry', 'record'])}"
-        )
+        return say.finish(f"{words[0]} {rest} {' '.join(words[1:]) or say.rng.choice(OBJECTS)}")
     if thing.category not in FIELDS + TOGGLES and len(words) < 5 and say.chance(0.5):
         return say.finish(say.rng.choice(ERRANDS).format(name))
     return None

@@ -11,6 +11,7 @@ from sic.recorder.expressions.scene import Scene, Thing, key
 from sic.recorder.expressions.sentences import ORDINALS, PLACES, ROW_LINKS, SECTION_LINKS, SIDES, Sentences
 
 OPPOSITE = {"left": "right", "right": "left", "above": "below", "below": "above"}
+ROW_JOINTS, ROW_NOUNS = ["in", "of", "for", "on"], ["row", "row", "item", "entry", "line", "result"]
 HUES = [
     (0.04, "red"),
     (0.11, "orange"),
@@ -153,7 +154,7 @@ def by_order(scene: Scene, say: Sentences, thing: Thing) -> str | None:
     if after == "row" or (down and item.row and name and not after and say.chance(0.4)):
         return say.step(
             category,
-            f"{say.phrase(category, name)} {say.rng.choice(['in', 'of', 'for', 'on'])} the {word} {say.rng.choice(['row', 'row', 'item', 'entry', 'line', 'result'])}",
+            f"{say.phrase(category, name)} {say.rng.choice(ROW_JOINTS)} the {word} {say.rng.choice(ROW_NOUNS)}",
         )
     if after and not name and category in ("link", "tab", "radio") and say.chance(0.5):
         return say.step(category, f"the {word} {say.rng.choice(['item', 'entry', 'option', 'result', 'one'])} {after}")

@@ -66,7 +66,7 @@ function inspect(x, y) {
     is_control: Boolean(control),
     is_editable: element.matches(EDITABLE) || element.isContentEditable,
     input_type: element.localName === "input" ? element.type : "",
-    is_secret: element.type === "password" || /password/.test(element.autocomplete ?? "") || /disc|circle|square/.test(styleOf(element).webkitTextSecurity ?? ""),
+    is_secret: element.type === "password" || /password/.test(element.autocomplete ?? "") || /disc|circle|square/.test(styleOf(element).getPropertyValue("-webkit-text-security")),
     is_disabled: Boolean(inert),
     takes_files: Boolean(fileInput()),
     is_read_only: Boolean(element.readOnly),

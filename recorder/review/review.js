@@ -196,3 +196,5 @@ filters.onchange = (/** @type {any} */ event) => {
 };
 
 inTurn(() => Promise.all([show(0), loadSummary()]));
+
+export {};

@@ -1,0 +1,39 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# Strict mode links each file, so it is run again whenever one is added or removed.
+SOURCE_FOLDERS := $(shell find agent extension grounding recorder -type d -not -name __pycache__)
+INSTALL := $(BIN)/pip install --quiet --config-settings editable_mode=strict --editable
+BROWSER := $(BIN)/python -m sic.recorder.chromium
+
+.PHONY: demo test lint
+
+demo: $(VENV)/installed
+	$(BIN)/python examples/demo/demo.py
+
+test: $(VENV)/installed-dev
+	$(BIN)/python -m pytest -n 2 $(ARGS)
+
+lint: $(VENV)/installed-dev node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p sic.agent -p sic.grounding -p sic.recorder
+	npm run --silent lint
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml $(SOURCE_FOLDERS) | $(BIN)/pip
+	$(INSTALL) .
+	$(BROWSER)
+	touch $@
+
+$(VENV)/installed-dev: pyproject.toml $(SOURCE_FOLDERS) | $(BIN)/pip
+	$(INSTALL) ".[dev,train,postgres]"
+	$(BROWSER)
+	$(BIN)/sic fetch
+	touch $@
+
+node_modules: package.json
+	npm install --silent --no-package-lock
+	touch $@

@@ -1,0 +1,26 @@
+"""Benchmarks start the same real servers as the tests, in a data folder of their own."""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+_scratch = tempfile.TemporaryDirectory()
+SCRATCH = Path(_scratch.name)
+os.environ["SIC_HOME"] = str(SCRATCH / "home")
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+
+def seconds(call, *arguments, **options):
+    start = time.perf_counter()
+    call(*arguments, **options)
+    return time.perf_counter() - start
+
+
+def spread(times):
+    median, slow = np.percentile(times, [50, 95]) * 1000
+    return f"median {median:.0f} ms, 95th percentile {slow:.0f} ms"

@@ -1,0 +1,14 @@
+import js from "@eslint/js";
+
+export default [
+  { ignores: [".venv/", "build/", "**/site-packages/"] },
+  js.configs.recommended,
+  // TypeScript checks names, and knows the browser's.
+  { rules: { "no-undef": "off", eqeqeq: "error", "prefer-const": "error" } },
+  // The probe's parts share one scope, and Python calls their functions.
+  {
+    files: ["recorder/probe/*.js"],
+    languageOptions: { sourceType: "script" },
+    rules: { "no-unused-vars": ["error", { vars: "local" }] },
+  },
+];

@@ -1,0 +1,104 @@
+"""Fine-tunes on the user's trusted records, and keeps the result only if it is better."""
+
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from sic.grounding import metrics
+from sic.grounding.annotated import AnnotatedScreen
+from sic.grounding.errors import SicError
+from sic.grounding.grounder import Grounder
+from sic.grounding.labelled import Row, rows_by_image
+from sic.grounding.settings import Settings
+from sic.grounding.training import parts
+from sic.grounding.training.loop import Run
+from sic.recorder.corpus import build
+from sic.recorder.corpus.generated import EVERYDAY_PAGES, GeneratedPage
+from sic.recorder.exports.source import Source, save_image
+from sic.recorder.store import Store
+from sic.recorder.tables import TRUSTED, Status
+
+FEWEST_SCREENS = 5
+# Generated pages stand in for every other application: some are trained on, and some only measured.
+GENERAL_PAGES = range(EVERYDAY_PAGES - 70, EVERYDAY_PAGES + 20)
+MEASURED_SCREENS, MEASURED_ROWS = 30, 40
+MOST_FORGOTTEN = 0.02
+# A person's correction is worth many rows written from the DOM.
+JUDGED_WEIGHT = 6
+DETECTOR_RATE, FUSION_RATE = 4e-4, 3e-4
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The share of rows answered rightly, before and after."""
+
+    own: tuple[float, float]
+    general: tuple[float, float]
+
+    @property
+    def wins(self) -> bool:
+        return self.own[1] > self.own[0] and self.general[1] >= self.general[0] - MOST_FORGOTTEN
+
+    def __str__(self) -> str:
+        return (
+            f"Right on your held-out screens: {self.own[0]:.1%} before, {self.own[1]:.1%} after.\n"
+            f"Right on the general set: {self.general[0]:.1%} before, {self.general[1]:.1%} after."
+        )
+
+
+def finetune(settings: Settings, out: Path, steps: int, cache: Path) -> Verdict:
+    if out.exists() and any(out.iterdir()):
+        raise SicError("bad_file", f"{out} is not empty. Give --out a new folder.")
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        annotated = _write_own_sets(Store(settings), scratch)
+        general = cache / "general"
+        build.build([GeneratedPage(seed) for seed in GENERAL_PAGES], general)
+        build.write_labelled_sets(general)
+        draft = scratch / "bundle" / out.resolve().name
+        if annotated:
+            job = parts.Job(settings, draft, Run(scratch / "detector", steps, DETECTOR_RATE), from_scratch=False)
+            parts.detector(job, [annotated, parts.training_screens(general)])
+        job = parts.Job(settings, draft, Run(scratch / "direct", steps, FUSION_RATE), from_scratch=False)
+        parts.fusion(job, [[scratch / "train.jsonl"], [general / "train.jsonl"]], [], scratch / "features")
+        before, after = Grounder(settings), job.grounder()
+        own, other = (
+            (_right(before, labels), _right(after, labels)) for labels in (scratch / "val.jsonl", general / "val.jsonl")
+        )
+        if (verdict := Verdict(own, other)).wins:
+            shutil.copytree(draft, out, dirs_exist_ok=True)
+    return verdict
+
+
+def _write_own_sets(store: Store, folder: Path) -> list[tuple[Path, AnnotatedScreen]]:
+    """Holds out every fifth screen. Returns the fully labelled ones of the rest."""
+    annotated, count = [], 0
+    with (
+        store.database.snapshot() as session,
+        (folder / "train.jsonl").open("w", encoding="utf-8") as train,
+        (folder / "val.jsonl").open("w", encoding="utf-8") as held_out,
+    ):
+        for count, (screenshot, records) in enumerate(Source(session, list(TRUSTED)), 1):
+            image, is_held_out = save_image(screenshot, folder), count % FEWEST_SCREENS == 0
+            for record in records:
+                row = Row(image=image.name, instruction=record.instruction, bbox=record.bbox, category=record.category)
+                weight = JUDGED_WEIGHT if record.status == Status.CORRECTED and not is_held_out else 1
+                (held_out if is_held_out else train).write(row.as_line() * weight)
+            if screenshot.annotation and not is_held_out:
+                annotated.append((image, AnnotatedScreen.model_validate_json(screenshot.annotation)))
+    if count < FEWEST_SCREENS:
+        advice = "Add some with `sic harvest`, or confirm predictions in `sic review`."
+        raise SicError(
+            "too_few_records",
+            f"Fine-tuning needs trusted records on {FEWEST_SCREENS} screens, and there are {count}. {advice}",
+        )
+    return annotated
+
+
+def _right(grounder: Grounder, labels: Path) -> float:
+    screens = list(rows_by_image(labels).items())[:MEASURED_SCREENS]
+    return (
+        metrics.right(metrics.evaluate(grounder, [(image, rows[:MEASURED_ROWS]) for image, rows in screens], "direct"))
+        or 0
+    )

@@ -1,0 +1,173 @@
+"""The real extension in Chromium, against the real server. The side panel is opened as a tab."""
+
+import os
+
+import pytest
+from playwright.sync_api import expect
+from support import TOKEN, Panel, free_port, sic, sic_server, stored, stored_images
+
+expect.set_options(timeout=20_000)
+LOGIN = """<form onsubmit='event.preventDefault(); out.textContent = `Hello ${u.value} ${p.value.length} ${k.checked} ${s.value}`'>
+<p><label>Username <input id=u></label><p><label>Password <input id=p type=password></label>
+<p><label>Region <select id=s><option>North<option>South</select></label>
+<p><label><input type=checkbox id=k> Remember me</label><p><button>Log in</button></form><p id=out>"""
+TWINS = "<p><button id=a>Edit</button><p><button id=b>Edit</button><p><button id=c>Publish</button>"
+
+
+@pytest.fixture(scope="module")
+def paired(playwright, server):
+    with Panel.launched(playwright) as panel:
+        panel.pair(server.url, TOKEN)
+        yield panel
+
+
+@pytest.fixture
+def panel(paired):
+    paired.page.reload()
+    expect(paired.status).to_have_text("Connected")
+    yield paired
+    for page in paired.page.context.pages:
+        if page is not paired.page:
+            page.close()
+
+
+def newest(server):
+    return max(stored(server.home), key=lambda record: record.id)
+
+
+def test_a_sentence_changes_the_page_with_trusted_input(panel, site, server):
+    tab = panel.open(site.add(LOGIN + "<script>addEventListener('click', e => document.title = e.isTrusted)</script>"))
+    panel.do(
+        "type ann into Username and type hunter2 into Password, choose South from Region, tick Remember me and click Log in"
+    )
+    expect(tab.locator("#out")).to_have_text("Hello ann 7 true South")
+    expect(panel.page.locator(".passed")).to_have_count(5)
+    assert (tab.title(), newest(server).origin) == ("true", "extension")
+    assert "hunter2" not in panel.page.inner_text("main")
+
+
+def test_preview_marks_without_acting_and_marks_are_in_no_screenshot(panel, site, server):
+    tab = panel.open(site.add(TWINS))
+    for count, sentence in enumerate(["click Publish", "click the Publish button"], 1):
+        panel.do(sentence, key="Shift+Enter")
+        expect(panel.page.locator(".passed")).to_have_count(count)
+    first, second = sorted(stored(server.home), key=lambda record: record.id)[-2:]
+    assert (first.screenshot, tab.evaluate("clicks")) == (second.screenshot, [])
+    panel.button("Right").first.click()
+    expect(panel.page.get_by_text("Confirmed")).to_be_visible()
+    assert newest(server).status == "confirmed"
+
+
+def test_when_unsure_it_asks_and_the_answer_is_learnt(panel, site, server):
+    tab = panel.open(site.add(TWINS))
+    panel.do("click Edit and click Publish")
+    expect(tab.locator("sic-marks b").first).to_have_text("1")
+    panel.button("Point at it").click()
+    expect(tab.locator("sic-marks")).to_have_css("cursor", "crosshair")
+    rect = tab.locator("#b").bounding_box()
+    tab.mouse.click(rect["x"] + 10, rect["y"] + 10)
+    expect(panel.page.get_by_text("Corrected")).to_be_visible()
+    assert list(filter(None, tab.evaluate("clicks"))) == ["b", "c"]
+    (corrected,) = (r for r in stored(server.home) if r.status == "corrected" and r.url == tab.url)
+    assert (corrected.instruction, corrected.y1) == ("click Edit", pytest.approx(rect["y"], abs=1))
+
+
+def test_a_numbered_candidate_can_be_picked(panel, site):
+    tab = panel.open(site.add(TWINS))
+    panel.do("click Edit")
+    panel.button("2. Edit").click()
+    expect(panel.page.get_by_text("Corrected")).to_be_visible()
+    assert tab.evaluate("clicks") in (["a"], ["b"])
+
+
+def test_a_taught_flow_replays(panel, site, server, tmp_path):
+    tab = panel.open(site.add(LOGIN))
+    panel.button("Teach").click()
+    steps = panel.page.locator("#lesson input")
+    expect(steps).to_have_count(1)
+    tab.fill("#u", "ann")
+    tab.fill("#p", "hunter2")
+    tab.select_option("#s", "South")
+    tab.click("text=Remember me")
+    expect(tab.locator("#k")).to_be_checked()
+    tab.click("text=Log in")
+    expect(tab.locator("#out")).to_have_text("Hello ann 7 true South")
+    expect(steps).to_have_count(6)
+    assert newest(server).status == "confirmed"
+    steps.last.fill("press Log in")
+    with panel.page.expect_download() as download:
+        panel.button("Save as steps").click()
+    text = download.value.path().read_text()
+    assert ("{password}" in text, "hunter2" in text, newest(server).instruction) == (True, False, "press Log in")
+    (tmp_path / "taught.txt").write_text(text + '"Hello ann 7 true South" is visible')
+    done = sic("run", "taught.txt", cwd=tmp_path, env=os.environ | {"SIC_SECRET_PASSWORD": "hunter2"})
+    assert done.returncode == 0, done.stdout
+    with panel.page.expect_download() as download:
+        panel.button("Save as pytest").click()
+    assert "    sic.do('press Log in')" in download.value.path().read_text()
+
+
+def test_harvest_labels_every_control(panel, site, server):
+    before = len(stored_images(server.home))
+    panel.open(site.add(LOGIN))
+    panel.button("Harvest").click()
+    expect(panel.page.locator("#teach-note")).to_contain_text("Labelled 5 controls")
+    assert (newest(server).status, len(stored_images(server.home)) >= before) == ("harvested", True)
+
+
+def test_zoom_scrolling_frames_and_a_change_of_origin(panel, site):
+    inner = site.add("<label><input type=checkbox id=k> Gift wrap</label>")
+    second = site.add(f"<div style=height:900px></div><iframe src={inner}></iframe>", host="localhost", delay=0.3)
+    tab = panel.open(site.add(f"<a href={second}>Checkout</a>"))
+    panel.page.evaluate("import('./tab.js').then(async tabs => chrome.tabs.setZoom(await tabs.currentTab(), 1.5))")
+    panel.do("click Checkout and check Gift wrap")
+    expect(tab.frame_locator("iframe").locator("#k")).to_be_checked()
+    panel.page.evaluate("import('./tab.js').then(async tabs => chrome.tabs.setZoom(await tabs.currentTab(), 0))")
+    tab.go_back()
+    panel.page.evaluate("import('./tab.js').then(async tabs => chrome.tabs.setZoom(await tabs.currentTab(), 0))")
+
+
+def test_ten_quick_steps_stay_in_their_tab_without_the_worker(panel, site):
+    url = site.add("<button onclick='document.title += 1'>Add one</button>")
+    tab = panel.open(url)
+    devtools = tab.context.new_cdp_session(tab)
+    devtools.send("ServiceWorker.enable")
+    devtools.send("ServiceWorker.stopAllWorkers")
+    for _ in range(10):
+        panel.do("click Add one")
+    expect(panel.page.locator(".passed").first).to_be_visible()
+    other = panel.open(url)
+    expect(panel.page.locator(".passed")).to_have_count(10)
+    assert (tab.title(), other.title()) == ("1" * 10, "")
+
+
+def test_stop_dialogs_and_markup(panel, site):
+    tab = panel.open(site.add("<button onclick='document.title = confirm(`<i>Sure?`)'>Delete</button>"))
+    tab.on("dialog", lambda _: None)
+    panel.do("wait 20 seconds and click Delete")
+    panel.button("Stop").click()
+    expect(panel.page.get_by_text("Stopped.")).to_be_visible()
+    panel.do("click Delete and click Delete")
+    expect(panel.page.get_by_text('A browser dialog is open: "<i>Sure?"')).to_be_visible()
+    panel.do("accept the dialog")
+    expect(tab).to_have_title("true")
+
+
+def test_it_says_what_to_do(panel, server, site, tmp_path):
+    tab = panel.open("chrome://version")
+    panel.do("click Save")
+    expect(panel.page.get_by_text("Switch to an ordinary web page")).to_be_visible()
+    try:
+        panel.pair(server.url, "wrong")
+        expect(panel.status).to_contain_text("Wrong token")
+        port = free_port()
+        panel.pair(f"ws://127.0.0.1:{port}", TOKEN)
+        expect(panel.status).to_contain_text("sic serve")
+        with sic_server(tmp_path, port=port):
+            expect(panel.status).to_have_text("Connected")
+            tab.goto(site.add(TWINS))
+            panel.do("click Publish")
+            expect(panel.page.locator(".passed")).to_have_count(1)
+        expect(panel.status).to_contain_text("No server")
+    finally:
+        panel.pair(server.url, TOKEN)
