@@ -29,7 +29,7 @@ $(VENV)/installed: pyproject.toml $(SOURCE_FOLDERS) | $(BIN)/pip
 	touch $@
 
 $(VENV)/installed-dev: pyproject.toml $(SOURCE_FOLDERS) | $(BIN)/pip
-	$(INSTALL) ".[dev,train,postgres]"
+	$(INSTALL) ".[dev,train,postgres,easyocr]"
 	$(BROWSER)
 	$(BIN)/sic fetch
 	touch $@

@@ -14,7 +14,7 @@ EXAMPLES = """  "Saved" is visible          "Error" is not visible          the 
 _LEAD = re.compile(
     r"(?:(?:expect|verify|assert|ensure|make sure|check)(?: that| if)?|(?P<wait>wait (?:until|for))) ", re.IGNORECASE
 )
-_IS = r"(?:is|are|should|to)(?P<no> not|n't)?(?: be| become)?"
+_IS = r"(?:is|are|should|to(?= (?:not )?(?:be|become|appear|disappear)\b))(?P<no> not|n't)?(?: be| become)?"
 _HOLDS = r"(?:(?:does|should)(?P<no> not|n't)? )?(?:contains?|holds?|shows?|has|have)"
 _COMPARES = r"(?:(?:is|does|should)(?P<no> not|n't)?(?: be)? ?)?(?P<how>contains?|ends? with|starts? with|) ?"
 _COUNT = r"(?P<expected>\d{1,6}|no|one|two|three|four|five)"

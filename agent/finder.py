@@ -11,7 +11,7 @@ from sic.agent.errors import NotYet
 from sic.agent.secrets import Values
 from sic.agent.sight import Spot, View, inspect, look, shifted
 from sic.agent.wording import Fit, fit_of, is_bare_name, name_of, names_its_kind
-from sic.grounding.boxes import Box, Point, iou
+from sic.grounding.boxes import Box, Point
 from sic.grounding.instruction import Instruction
 from sic.grounding.screen import Answer, Element, Target
 from sic.grounding.settings import Settings
@@ -95,7 +95,7 @@ class Finder:
         if self._browser.screenshot() == first.view.image:
             return first.spot
         second = self.last = self._sight(first.wanted)
-        if not second.spot or second.spot.facts != first.spot.facts or second.fit < first.fit:
+        if not second.spot or not second.spot.is_same(first.spot) or second.fit < first.fit:
             raise NotYet(f'"{first.wanted.phrase}" keeps moving.', first.answer.candidates)
         return second.spot
 
@@ -139,16 +139,14 @@ class Finder:
             if target.confidence >= 0.002 or not judged:
                 with suppress(NotYet):
                     spot = inspect(self._browser, view.to_page(target.point))
-                    if not any(
-                        iou(spot.box, other.box) > 0.9 and spot.facts == other.facts and spot["tag"] != "canvas"
-                        for _, other, _ in judged
-                    ):
+                    if spot["tag"] == "canvas" or not any(spot.is_same(other) for _, other, _ in judged):
                         judged.append((target, spot, fit_of(wanted.phrase, spot, target)))
         chosen, refusal = _choose(wanted, answer, judged)
         if not chosen:
             return Sighting(wanted, view, replace(answer, refusal=refusal))
-        answer = Answer(answer.method, [chosen, *(c for c in answer.candidates if c is not chosen)])
         spot, fit = next((spot, fit) for candidate, spot, fit in judged if candidate is chosen)
+        labelled = replace(chosen, category=spot["category"]) if spot["is_control"] else chosen
+        answer = Answer(answer.method, [labelled, *(c for c in answer.candidates if c is not chosen)])
         # Inspecting the others moved the probe's target.
         return Sighting(
             wanted, view, answer, inspect(self._browser, spot.point) if len(answer.candidates) > 1 else spot, fit

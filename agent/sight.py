@@ -48,6 +48,10 @@ class Spot:
     box: Box
     facts: dict[str, Any]
 
+    def is_same(self, other: "Spot") -> bool:
+        """The same element in the same place. Its surroundings may hold a clock."""
+        return all(self[fact] == other[fact] for fact in ("tag", "name", "href")) and self.box == other.box
+
     def __getitem__(self, fact: str) -> Any:
         return self.facts.get(fact)
 

@@ -48,7 +48,7 @@ _FORMS = [
         ("dismiss", rf"(?:dismiss|cancel|close) {_DIALOG}"),
         (
             "scroll",
-            r"scroll (?:(?P<target>.+?) )?(?:to the )?(?P<value>down|up|left|right|top|bottom)(?: of the page)?",
+            r"scroll (?:(?!to )(?P<target>.+?) )?(?:to (?:the )?)?(?P<value>down|up|left|right|top|bottom)(?: of the page)?",
         ),
         ("scroll", r"scroll (?:to the )?(?P<value>down|up|left|right|top|bottom) (?:in|of) (?P<target>.+)"),
         ("reveal", r"scroll (?:down |up )?to (?P<target>.+)"),
@@ -188,8 +188,18 @@ def _several_values(verb: str, rest: str) -> list[Step]:
                 Step("type", target, unquote(_part(piece, match, "value")), said=f"type {PLACEHOLDER} into {target}")
             )
         return steps
-    if len(pieces) > 1 and all(re.search(r"\S (?:into|in|with) \S", hide_quotations(piece)) for piece in pieces):
-        return [step for piece in pieces for step in _typing(verb + piece)]
+    hidden = hide_quotations(rest)
+    joint = next((word for word in (" into ", " with ", " in ") if word in hidden), None)
+    pairs: list[str] = []
+    for separator, piece in _pieces(rest, _BETWEEN_ITEMS) if joint else []:
+        # A piece without the joint is part of a value, which comes last only in "fill ... with".
+        is_whole = bool(pairs) and str(joint) in hide_quotations(pairs[-1])
+        if is_whole and (joint != " with " or joint in hide_quotations(piece)):
+            pairs.append(piece)
+        else:
+            pairs[-1:] = ["".join(pairs[-1:]) + separator + piece]
+    if len(pairs) > 1 and all(str(joint) in hide_quotations(pair) for pair in pairs):
+        return [step for pair in pairs for step in _typing(verb + pair)]
     return []
 
 

@@ -6,6 +6,7 @@ to the four edges and how sure it is of each. Neighbouring cells that agree are 
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -22,7 +23,19 @@ PRESENCE, EDGES, SPREADS, CHECKED, CLASSES = 0, slice(1, 5), slice(5, 9), 9, 10
 LAYER_CHANNELS = [CLASSES + len(classes) for classes in LAYERS]
 # Edges are predicted as log(distance + EDGE_SHIFT): near ones exactly, far ones roughly.
 EDGE_SHIFT = 8.0
-MIN_PRESENCE = (0.35, 0.3, 0.6)
+# An end that is less sure than this many pixels was not seen.
+OPEN_END = 9
+
+
+class Limits(NamedTuple):
+    presence: float
+    doubt: float
+    """In pixels: a box whose surer end is this uncertain loses a third of its score."""
+    score: float
+
+
+# For each layer, chosen on the validation split.
+LIMITS = (Limits(0.35, 10, 0.3), Limits(0.3, 4.5, 0.4), Limits(0.5, 8, 0.5))
 
 
 @dataclass(frozen=True)
@@ -34,6 +47,8 @@ class Detections:
     classes: Floats
     """For each box, the probability of each of the layer's classes."""
     checked: Floats
+    doubts: Floats
+    """For each edge, the expected error in pixels of the cell that is surest of it."""
 
     def __getitem__(self, chosen: np.ndarray) -> "Detections":
         return Detections(*(values[chosen] for values in vars(self).values()))
@@ -55,10 +70,14 @@ class Detector:
         (cells,) = self._model(padded[None])
         cells = cells[0, :, : -(-pixels.shape[0] // STRIDE), : -(-pixels.shape[1] // STRIDE)]
         layers = []
-        for maps, floor in zip(np.split(cells, np.cumsum(LAYER_CHANNELS)[:-1]), MIN_PRESENCE, strict=True):
-            found = join_cells(maps, floor)
+        for maps, limits in zip(np.split(cells, np.cumsum(LAYER_CHANNELS)[:-1]), LIMITS, strict=True):
+            found = _with_halves_joined(join_cells(maps, limits.presence))
+            # Empty space between two rules looks like a field all along, but has no ends.
+            ends = np.sort(found.doubts[:, ::2], 1) / [limits.doubt, limits.doubt * 12]
+            found.scores[:] = found.scores / np.sqrt(1 + (ends**2).sum(1))
             found.boxes[:] = (found.boxes * scale).clip(0, [width, height, width, height])
-            layers.append(_without_repeats(found[(found.boxes[:, 2:] - found.boxes[:, :2]).min(1) >= 2]))
+            is_kept = (found.scores >= limits.score) & ((found.boxes[:, 2:] - found.boxes[:, :2]).min(1) >= 2)
+            layers.append(_without_repeats(found[is_kept]))
         return layers
 
 
@@ -75,13 +94,15 @@ def join_cells(maps: Floats, min_presence: float) -> Detections:
         return np.stack([np.bincount(groups, column) for column in values.T], 1).astype(np.float32)
 
     presence = _sigmoid(cells[:, PRESENCE])[:, None]
-    trust = presence**2 / (reach * np.exp(cells[:, SPREADS])) ** 2
+    errors = reach * np.exp(cells[:, SPREADS])
+    trust = presence**2 / errors**2
     odds = np.exp(cells[:, CLASSES:] - cells[:, CLASSES:].max(1, keepdims=True))
     traits = np.hstack([odds / odds.sum(1, keepdims=True), _sigmoid(cells[:, CHECKED, None])])
     traits = totals(traits * presence**2) / totals(presence**2)
-    scores = np.zeros(len(traits), np.float32)
-    np.maximum.at(scores, groups, presence[:, 0])
-    return Detections(totals(boxes * trust) / totals(trust), scores, traits[:, :-1], traits[:, -1])
+    doubts = np.full((len(traits), 4), np.inf, np.float32)
+    np.minimum.at(doubts, groups, errors / presence)
+    scores = (totals(presence**3) / totals(presence**2))[:, 0]
+    return Detections(totals(boxes * trust) / totals(trust), scores, traits[:, :-1], traits[:, -1], doubts)
 
 
 def _agreeing_groups(present: np.ndarray, boxes: np.ndarray, centres: np.ndarray) -> np.ndarray:
@@ -102,6 +123,26 @@ def _agreeing_groups(present: np.ndarray, boxes: np.ndarray, centres: np.ndarray
         linked = first[(shared > spanned * [0.5, 0.68]).all(1)]
         canvas[rows[linked] * 2 + down, columns[linked] * 2 + across] = 1
     return np.asarray(cv2.connectedComponents(canvas, connectivity=4)[1])[rows * 2, columns * 2] - 1
+
+
+def _with_halves_joined(found: Detections) -> Detections:
+    """A long box with a featureless middle comes as pieces, each unsure of its inner end."""
+    boxes, doubts, kept = found.boxes, found.doubts, np.ones(len(found.boxes), bool)
+    for left in np.argsort(boxes[:, 0], kind="stable"):
+        while kept[left] and doubts[left, 2] > OPEN_END:
+            is_level = np.abs(boxes[:, 1::2] - boxes[left, 1::2]).max(1) < 2 + (boxes[left, 3] - boxes[left, 1]) * 0.12
+            is_close = boxes[:, 0] - boxes[left, 2] < 3 * (doubts[:, 0] + doubts[left, 2])
+            rest = np.flatnonzero(
+                kept & is_level & is_close & (doubts[:, 0] > OPEN_END) & (boxes[:, 0] > boxes[left, 0])
+            )
+            if not len(rest):
+                break
+            right = rest[boxes[rest, 0].argmin()]
+            boxes[left, 2], doubts[left, 2], kept[right] = boxes[right, 2], doubts[right, 2], False
+            found.scores[left] = max(found.scores[left], found.scores[right])
+            # A list shows itself only by the arrow at its right end.
+            found.classes[left] = (found.classes[left] + found.classes[right] * 1.1) / 2.1
+    return found[kept]
 
 
 def _without_repeats(found: Detections) -> Detections:

@@ -11,6 +11,8 @@ from sic.grounding.cache import BatchCache
 from sic.grounding.caution import cautious
 from sic.grounding.detector import Detector
 from sic.grounding.direct import SicDirect
+from sic.grounding.direct.matching import Knowledge
+from sic.grounding.direct.meanings import Meanings
 from sic.grounding.encoder import TextEncoder
 from sic.grounding.icons import IconClassifier, IconPhrases
 from sic.grounding.images import decode
@@ -96,8 +98,12 @@ class Grounder:
         return IconPhrases(self.bundle.file("icon-phrases.npz"))
 
     @cached_property
+    def knowledge(self) -> Knowledge:
+        return Knowledge(self.icon_phrases, Meanings(self.bundle.file("meanings.npz")))
+
+    @cached_property
     def _direct(self) -> Callable[[Screen, Instruction], Answer]:
-        return SicDirect(self.bundle.model("direct"), self.encoder, self.icon_phrases)
+        return SicDirect(self.bundle.model("direct"), self.encoder, self.knowledge)
 
     @cached_property
     def _local(self) -> Callable[[Screen, Instruction], Answer]:

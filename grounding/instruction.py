@@ -48,6 +48,8 @@ _PERHAPS_TYPED = _forms(
     rf"{_OPENING}search for (?P<value>.+?)(?: (?:in|using|with) (?P<target>.*{_FIELD_WORD}.*))?$",
     rf"{_OPENING}(?:type|enter|input|write|paste)(?: in)? {_UNLESS_TARGET}(?P<value>.+)",
     r"\b(?P<target>password|passcode|pin|token|secret)(?: is |: ?| ?= ?)(?P<value>.+)",
+    rf"^(?P<target>[^:={_HIDDEN}]{{1,60}}?)(?:: | = )(?P<value>.+)",
+    rf"^(?!click|press|tap|open|select|choose|tick|check)\w+ (?P<target>the .+?) with (?P<value>{_HIDDEN}+|\S*\d\S*)\W*$",
     r"\b(?:with|using) (?:the )?(?P<target>password|passcode|pin|token) (?P<value>.+)",
 )
 _DESCRIBES = re.compile(r"(a|an|the|my|your|some|our) ", re.IGNORECASE)
@@ -87,7 +89,7 @@ class Instruction:
 
 def _hide_later_values(text: str) -> str:
     later = (
-        rf"(?:,| and| then)+ (?:{_TYPES} (.+?)(?= (?:into|in|as) |$)"
+        rf"(?:,| and| then){{1,3}} (?:{_TYPES} (.+?)(?= (?:into|in|as) |$)"
         r"|(?!(?:click|press|tick|check|select|choose)\b)(.+?)(?= (?:into|in) )"
         r"|.+? with (.+?)(?=,| and |$))"
     )

@@ -51,7 +51,7 @@ def job(part: str, out: Path, steps: int, from_scratch: bool, *inputs: object) -
     key = hashlib.sha256(repr((out.resolve(), from_scratch, inputs)).encode()).hexdigest()[:10]
     run = Run(cache("runs") / f"{part}-{key}", steps, 3e-3 if from_scratch else 1e-3)
     yield Job(Settings.load(), out.resolve(), run, from_scratch)
-    run.checkpoint.unlink()
+    run.checkpoint.unlink(missing_ok=True)
     print(f'Wrote {out}. To use it, set bundle = "{out}" under [tool.sic] in pyproject.toml.')
 
 
@@ -99,6 +99,15 @@ def icons(out: Out = BUNDLE, steps: Steps = 3_000, from_scratch: Scratch = False
         from sic.grounding.training import parts
 
         parts.icons(started)
+
+
+@train.command()
+def meanings(out: Out = BUNDLE) -> None:
+    """Train the maps from intents to labels, on the phrase bank."""
+    with job("meanings", out, 1, True) as started:
+        from sic.grounding.training import parts
+
+        parts.meanings(started)
 
 
 @train.command()

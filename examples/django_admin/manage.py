@@ -25,7 +25,7 @@ if __name__ == "__main__":
         settings.configure(
             DEBUG=True,
             SECRET_KEY=secrets.token_hex(),
-            ROOT_URLCONF="shop.admin",
+            ROOT_URLCONF="shop.urls",
             STATIC_URL="/static/",
             DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": f"{folder}/shop.sqlite"}},
             DEFAULT_AUTO_FIELD="django.db.models.AutoField",

@@ -8,9 +8,8 @@ import numpy as np
 from sic.grounding.answers import answer_from
 from sic.grounding.boxes import Floats, stack, unstack
 from sic.grounding.direct.features import ScreenFeatures, as_read
-from sic.grounding.direct.matching import Prompts, network_inputs, prompt_words
+from sic.grounding.direct.matching import Knowledge, Prompts, network_inputs, prompt_words
 from sic.grounding.encoder import TextEncoder, words_of
-from sic.grounding.icons import IconPhrases
 from sic.grounding.instruction import Instruction
 from sic.grounding.runtime import Model
 from sic.grounding.screen import Answer, Screen
@@ -20,8 +19,8 @@ MAX_PROPOSALS = 400
 
 
 class SicDirect:
-    def __init__(self, model: Model, encoder: TextEncoder, icons: IconPhrases) -> None:
-        self._model, self._encoder, self._icons = model, encoder, icons
+    def __init__(self, model: Model, encoder: TextEncoder, knowledge: Knowledge) -> None:
+        self._model, self._encoder, self._knowledge = model, encoder, knowledge
         self._threshold = float(model.metadata["threshold"])
         self._temperature = float(model.metadata["temperature"])
         self._features = lru_cache(2)(lambda screen: ScreenFeatures(screen, encoder))
@@ -31,7 +30,7 @@ class SicDirect:
             return Answer("direct", [], "absent")
         part = proposals(screen, instruction.query)
         features = self._features(part)
-        inputs = network_inputs(features, Prompts([instruction.query], self._encoder), self._icons)
+        inputs = network_inputs(features, Prompts([instruction.query], self._encoder), self._knowledge)
         (logits,), (shifts,) = self._model(*inputs)
         odds = np.exp((logits - logits.max()) / self._temperature)
         boxes = refined(features.boxes, shifts).clip(0, screen.size * 2)
@@ -40,7 +39,8 @@ class SicDirect:
 
 
 def refined(boxes: Floats, shifts: Floats) -> Floats:
-    """Edges move in units of the box's shorter side."""
+    """Edges move in units of the box's shorter side, and never so far in that they meet."""
+    shifts = shifts.clip([-1.5, -1.5, -0.4, -0.4], [0.4, 0.4, 1.5, 1.5])
     return np.asarray(boxes + shifts * (boxes[:, 2:] - boxes[:, :2]).min(1, keepdims=True), np.float32)
 
 

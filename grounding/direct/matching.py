@@ -11,14 +11,16 @@ from rapidfuzz.process import cdist
 
 from sic.grounding.boxes import Floats
 from sic.grounding.direct.features import ScreenFeatures, ScreenText, as_read
+from sic.grounding.direct.meanings import Meanings, fold_of
 from sic.grounding.encoder import TextEncoder, words_of
 from sic.grounding.icons import IconPhrases
 from sic.grounding.instruction import PLACEHOLDER, quotations
 
 MAX_WORDS = 40
-WORD_FEATURES, WORD_MATCHES, WHOLE_MATCHES = 6, 10, 12
+HIDDEN_PHRASES = 0.4
+WORD_FEATURES, WORD_MATCHES, WHOLE_MATCHES = 6, 10, 15
 # The last channels of both kinds of match come from icons, the others from reading.
-ICON_CHANNELS = 2
+ICON_WORD_MATCHES, ICON_WHOLE_MATCHES = 2, 3
 
 
 class Inputs(NamedTuple):
@@ -69,12 +71,25 @@ class Prompts:
         )
 
 
+class Knowledge:
+    """What matching knows of words, beyond the text encoder."""
+
+    def __init__(self, icons: IconPhrases, meanings: Meanings) -> None:
+        self.icons, self.meanings = icons, meanings
+        self.icon_meanings = meanings.of_labels(icons.vectors)
+
+
 def network_inputs(
-    screen: ScreenFeatures, prompts: Prompts, icons: IconPhrases, phrase_mask: np.ndarray | float = 1.0
+    screen: ScreenFeatures, prompts: Prompts, knowledge: Knowledge, training: np.random.Generator | None = None
 ) -> Inputs:
-    """`phrase_mask` hides icon phrases in training, whose instructions are made from them."""
-    by_word, whole = _reading_matches(screen.text, prompts)
-    icon_by_word, icon_whole = _icon_matches(screen, prompts, icons, phrase_mask)
+    """In training, what the instructions were made from is partly hidden, as it will be for new ones."""
+    text = screen.text
+    by_word, whole = _reading_matches(text, prompts)
+    folds = np.array([fold_of(label) if training else 0 for label in text.squashed])
+    intents = knowledge.meanings.cosines(prompts.wholes, text.wholes, folds)
+    whole += [intents * 3, _standing(intents, 12) * text.has_text]
+    phrase_mask = training.random(len(knowledge.icons.texts)) > HIDDEN_PHRASES if training else np.True_
+    icon_by_word, icon_whole = _icon_matches(screen, prompts, knowledge, np.asarray(phrase_mask))
     return Inputs(
         screen.tokens, screen.pairs, screen.text.wholes, prompts.vectors, prompts.features(), prompts.membership,
         np.stack([*by_word, *icon_by_word], -1, dtype=np.float32),
@@ -127,9 +142,14 @@ def _reading_matches(text: ScreenText, prompts: Prompts) -> tuple[list[np.ndarra
         np.array([[squashed in each for squashed in text.squashed] for each in quoted]),
         np.array([[any(q in squashed for q in each) for squashed in text.squashed] for each in quoted]),
         cosines * 2,
-        np.exp((cosines - cosines.max(1, keepdims=True)) * 10) * text.has_text,
+        _standing(cosines, 10) * text.has_text,
     ]
     return by_word, whole
+
+
+def _standing(cosines: Floats, sharpness: float) -> Floats:
+    """1 for the best of each row, and falling away from there."""
+    return np.asarray(np.exp((cosines - cosines.max(1, keepdims=True)) * sharpness), np.float32)
 
 
 def _found_in(needles: list[str], haystacks: list[str]) -> np.ndarray:
@@ -138,8 +158,9 @@ def _found_in(needles: list[str], haystacks: list[str]) -> np.ndarray:
 
 
 def _icon_matches(
-    screen: ScreenFeatures, prompts: Prompts, icons: IconPhrases, phrase_mask: np.ndarray | float
+    screen: ScreenFeatures, prompts: Prompts, knowledge: Knowledge, phrase_mask: np.ndarray
 ) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    icons = knowledge.icons
     odds = np.zeros((len(icons), len(screen.elements)), np.float32)
     for column, element in enumerate(screen.elements):
         odds[list(element.icon), column] = list(element.icon.values())
@@ -155,5 +176,7 @@ def _icon_matches(
         for scores in (has_word[:, shown], prompts.vectors @ icons.vectors[shown].T)
     ]
     cosines = icons.best_by_concept((prompts.wholes @ icons.vectors.T * phrase_mask).astype(np.float32))
-    standing = np.exp((cosines - cosines.max(1, keepdims=True)) * 8)
-    return by_word, [cosines @ odds * 2, standing @ np.sqrt(odds)]
+    intents = icons.best_by_concept(
+        knowledge.meanings.of_prompts(prompts.wholes) @ knowledge.icon_meanings.T * phrase_mask
+    )
+    return by_word, [cosines @ odds * 2, _standing(cosines, 8) @ np.sqrt(odds), _standing(intents, 10) @ np.sqrt(odds)]

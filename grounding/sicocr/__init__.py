@@ -79,7 +79,9 @@ class Components:
         by_header = np.where(self._headers >= 0, likeness[self._headers], 0) * (0.9 if in_table else 0)
         # A label stands for its control, and what a field holds counts for less than its label.
         own = likeness * np.where(self._labels >= 0, 0.88, 1)
-        own[self._labels[self._labels >= 0]] *= 0.8
+        labels = self._labels[self._labels >= 0]
+        own[labels] *= np.where(self._category[labels] == "text", 0.85, 1)
+        by_label *= np.where(self._category[self._labels] == "text", 1, 0.93)
         return np.asarray(np.maximum.reduce([own, by_label, by_header]), np.float32)
 
     def _type_fit(self, types: tuple[str, ...]) -> Floats:
@@ -119,13 +121,14 @@ class Components:
         precision = np.add.reduceat(letters.max(0), text.starts) / text.counts
         squashed = cdist(["".join(words)], text.squashed, scorer=Indel.normalized_similarity, score_cutoff=0.87)[0]
         lexical = np.maximum(recall**1.6 * (0.68 + 0.32 * precision), squashed**2 * (~numbers.any() | (squashed == 1)))
-        meaning = (0.17 + 0.72 * text.wholes @ vector) * text.has_text * found[numbers].all(0)
         # Texts that each have a word that the other lacks are often siblings, not synonyms.
-        siblings = (recall > 0.3) & (recall < 0.8) & (precision < 0.8)
+        siblings = (recall > 0.2) & (recall < 0.85) & (precision < 0.85)
+        lexical = lexical * (1 - 0.3 * siblings)
+        meaning = (0.17 + 0.72 * text.wholes @ vector) * text.has_text * found[numbers].all(0)
         concepts = self._icons.best_by_concept(self._icons.vectors @ vector)
         pictured = ((concepts - 0.12) * 1.05).clip(0) * np.exp(concepts - concepts.max())
         by_icon = (pictured[:, None] * self._icon_odds).max(0) * np.where(text.has_text, 0.7, 1)
-        return np.asarray(np.maximum.reduce([lexical, meaning - 0.17 * siblings, by_icon]), np.float32)
+        return np.asarray(np.maximum.reduce([lexical, meaning - 0.3 * siblings, by_icon]), np.float32)
 
     @cached_property
     def _words(self) -> list[str]:

@@ -13,8 +13,11 @@ from sic.grounding.detector import STRIDE
 from sic.grounding.images import decode
 from sic.grounding.ink import Pixels
 
-CROP_WIDTH, CROP_HEIGHT = 384, 192
-CROPS_PER_VISIT = 8
+# In smaller crops, the space between two rules cannot be told from the inside of a long field.
+CROP_WIDTH, CROP_HEIGHT = 672, 256
+CROPS_PER_VISIT = 4
+# Crops that are placed anywhere teach what empty space looks like.
+ANYWHERE = 0.2
 # How much a crop is drawn to each kind of thing.
 APPEAL = {
     "text": 0.25, "glyph": 0.5, "link": 1.2, "tab": 0.8, "icon": 0.8, "button": 1.5,
@@ -23,6 +26,7 @@ APPEAL = {
 # Channels of a layer's targets.
 PRESENT, WEIGHT, DISTANCES, CLASS, STATE = 0, 1, slice(2, 6), 6, 7
 PLACES = {name: (layer, i) for layer, names in enumerate(LAYERS) for i, name in enumerate(names)}
+HIGHLIGHTED = [PLACES[name][1] for name in ("checkbox", "radio", "list")]
 
 
 @dataclass(frozen=True)
@@ -57,14 +61,32 @@ def _crop(pixels: Pixels, example: Example, rng: np.random.Generator) -> tuple[P
     box = example.boxes[rng.choice(len(example.boxes), p=example.appeal)]
     corner = box[:2] + (box[2:] - box[:2]) * rng.random(2) - window * rng.uniform(0.1, 0.9, 2)
     room = np.maximum(np.array(pixels.shape[1::-1]) - window, 0)
-    x, y = corner.astype(int).clip(0, room)
+    x, y = (room * rng.random(2) if rng.random() < ANYWHERE else corner).astype(int).clip(0, room)
     patch = pixels[y : y + window[1], x : x + window[0]]
     missing = window[::-1] - patch.shape[:2]
     padded = cv2.copyMakeBorder(patch, 0, missing[0], 0, missing[1], cv2.BORDER_REPLICATE)
     method = cv2.INTER_AREA if shrink > 1 else cv2.INTER_LINEAR
     patch = np.asarray(cv2.resize(padded, (CROP_WIDTH, CROP_HEIGHT), interpolation=method), np.uint8)
     boxes = ((example.boxes - [x, y, x, y]) / shrink).astype(np.float32)
+    if rng.random() < 0.15:
+        patch = _highlight(patch, boxes[np.isin(example.places[:, 1], HIGHLIGHTED) & (example.places[:, 0] == 1)], rng)
     return _recolour(patch, rng), cell_targets(boxes, example.places, CROP_WIDTH, CROP_HEIGHT)
+
+
+def _highlight(patch: Pixels, boxes: Floats, rng: np.random.Generator) -> Pixels:
+    """Tints a strip behind each box, as highlighted rows do. Such a strip is not a field."""
+    mask = np.zeros(patch.shape[:2], bool)
+    before, around, length = rng.integers(0, 12), rng.integers(0, 9), rng.integers(60, 500)
+    for x1, y1, x2, y2 in (boxes + [-before, -around, length, around]).clip(0).astype(int):
+        mask[y1:y2, x1:x2] = True
+    tint = rng.uniform(130, 255, 3) if patch.mean() > 128 else rng.uniform(40, 140, 3)
+    tinted = patch.copy()
+    # The control keeps its own colours.
+    for x1, y1, x2, y2 in boxes.clip(0).astype(int):
+        mask[y1:y2, x1:x2] = False
+    strength = rng.uniform(0.1, 0.45)
+    tinted[mask] = patch[mask] * (1 - strength) + tint * strength
+    return tinted
 
 
 def _recolour(patch: Pixels, rng: np.random.Generator) -> Pixels:

@@ -20,8 +20,8 @@ os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="f
 from ultralytics.nn.tasks import parse_model
 from ultralytics.utils import YAML
 
-BATCH = 12
-WAITING_CROPS = 600
+BATCH = 5
+WAITING_CROPS = 300
 LAYER_WEIGHTS = (1.0, 1.3, 0.15)
 
 
@@ -54,7 +54,7 @@ def detection_losses(cells: Tensor, targets: Tensor) -> Losses:
     losses = dict.fromkeys(("presence", "edges", "class"), torch.zeros((), device=cells.device))
     layers = zip(torch.split(cells, LAYER_CHANNELS, 1), targets.unbind(1), LAYER_WEIGHTS, strict=True)
     for maps, wanted, layer_weight in layers:
-        scale = layer_weight / (25 * len(cells))
+        scale = layer_weight / (60 * len(cells))
         weight = wanted[:, crops.WEIGHT]
         presence = functional.binary_cross_entropy_with_logits(
             maps[:, PRESENCE], wanted[:, crops.PRESENT], reduction="none"

@@ -9,14 +9,13 @@ from torch import Tensor
 
 from sic.grounding.direct import proposals
 from sic.grounding.direct.features import APPEARANCE, ScreenFeatures
-from sic.grounding.direct.matching import ICON_CHANNELS, Inputs, Prompts, network_inputs
+from sic.grounding.direct.matching import ICON_WHOLE_MATCHES, ICON_WORD_MATCHES, Inputs, Prompts, network_inputs
 from sic.grounding.grounder import Grounder
 from sic.grounding.training.direct_net import DirectNet
 from sic.grounding.training.examples import Example, overlaps
 from sic.grounding.training.loop import DEVICE, Losses, Run, fit
 
 SCREENS_PER_STEP, ROWS_PER_SCREEN = 2, 28
-HIDDEN_PHRASES = 0.4
 Ablation = Literal["reading", "appearance", "positions"]
 
 
@@ -36,8 +35,7 @@ def make_batch(
     screen = proposals(example.screen, example.queries[chosen[0]])
     features = ScreenFeatures(screen, grounder.encoder)
     prompts = Prompts([example.queries[i] for i in chosen], grounder.encoder)
-    shown = (rng.random(len(grounder.icon_phrases.texts)) > HIDDEN_PHRASES).astype(np.float32)
-    inputs = _ablate(network_inputs(features, prompts, grounder.icon_phrases, shown), without)
+    inputs = _ablate(network_inputs(features, prompts, grounder.knowledge, rng), without)
     boxes = features.boxes
     fits, shared = np.zeros((2, len(chosen), len(boxes) + 1), np.float32)
     shifts = np.zeros((len(chosen), len(boxes), 4), np.float32)
@@ -58,10 +56,12 @@ def make_batch(
 
 def _ablate(inputs: Inputs, without: Ablation | None) -> Inputs:
     if without == "reading":
-        inputs.texts[:] = inputs.word_matches[..., :-ICON_CHANNELS] = inputs.whole_matches[..., :-ICON_CHANNELS] = 0
+        inputs.texts[:] = inputs.word_matches[..., :-ICON_WORD_MATCHES] = inputs.whole_matches[
+            ..., :-ICON_WHOLE_MATCHES
+        ] = 0
     elif without == "appearance":
-        inputs.tokens[:, APPEARANCE] = inputs.word_matches[..., -ICON_CHANNELS:] = inputs.whole_matches[
-            ..., -ICON_CHANNELS:
+        inputs.tokens[:, APPEARANCE] = inputs.word_matches[..., -ICON_WORD_MATCHES:] = inputs.whole_matches[
+            ..., -ICON_WHOLE_MATCHES:
         ] = 0
     elif without == "positions":
         inputs.pairs[:] = 0

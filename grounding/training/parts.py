@@ -89,6 +89,13 @@ def icons(job: Job) -> None:
     job.finish(write)
 
 
+def meanings(job: Job) -> None:
+    from sic.grounding.training.meanings import train_meanings
+
+    encoder = job.grounder().encoder
+    job.finish(lambda: train_meanings(encoder, job.out / "meanings.npz"))
+
+
 def fusion(job: Job, groups: list[list[Path]], validation: list[Path], cache: Path) -> None:
     """`groups` are lists of labelled sets, and share the steps equally."""
     grounder = job.grounder()

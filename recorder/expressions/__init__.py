@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from sic.grounding.annotated import AnnotatedScreen
+from sic.grounding.categories import FIELDS
 from sic.grounding.labelled import Row
-from sic.recorder.expressions import absent, named, related
+from sic.recorder.expressions import absent, loose, named, related
 from sic.recorder.expressions.scene import Scene, Thing, key
 from sic.recorder.expressions.sentences import Sentences
 
@@ -44,6 +45,21 @@ WRITERS: list[tuple[str, Writer, float]] = [
     ("ambiguous", _ambiguous, 7),
 ]
 
+LOOSE_WRITERS: list[tuple[str, Writer, float]] = [
+    ("label", loose.present, 14),
+    ("absent", loose.missing, 5),
+    ("absent", loose.longer_name, 2),
+    ("absent", loose.other_answer, 4),
+]
+
+WORDY_WRITERS: list[tuple[str, Writer, float]] = [
+    ("label", named.by_label, 4),
+    ("label", loose.present, 4),
+    ("paraphrase", named.by_meaning, 3),
+    ("relation", related.in_row, 2),
+    ("absent", loose.missing, 1),
+]
+
 
 def write_rows(screen: AnnotatedScreen, image: str, every_control: bool = False) -> list[Row]:
     """A sample of instructions, and if asked one for each control. A screen always gets the same."""
@@ -70,6 +86,12 @@ def write_rows(screen: AnnotatedScreen, image: str, every_control: bool = False)
     for kind, write, _ in rng.choices(WRITERS, [odds for *_, odds in WRITERS], k=wanted * 6):
         if len(rows) < wanted:
             add(kind, write, rng.choices(scene.controls, weights)[0])
+    for kind, write, _ in rng.choices(LOOSE_WRITERS, [odds for *_, odds in LOOSE_WRITERS], k=wanted // 3):
+        add(kind, write, rng.choices(scene.controls, weights)[0])
+    say.wordy = True
+    fields = [thing for thing in scene.controls if thing.category in FIELDS]
+    for kind, write, _ in rng.choices(WORDY_WRITERS, [odds for *_, odds in WORDY_WRITERS], k=min(3 * len(fields), 9)):
+        add(kind, write, rng.choice(fields))
     for thing in scene.controls if every_control else []:
         any(add(kind, write, thing) for kind, write, _ in WRITERS if kind in ("label", "icon", "relation"))
     return [row for row in rows.values() if len(row.instruction) < LONGEST]

@@ -41,7 +41,7 @@ def missing_icon(scene: Scene, say: Sentences, _: Thing) -> str | None:
     return say.step("icon", say.phrase("icon", words)) if words in concept.looks else say.finish(words)
 
 
-def _altered(scene: Scene, say: Sentences, name: str) -> str | None:
+def altered(scene: Scene, say: Sentences, name: str) -> str | None:
     if digits := list(re.finditer(r"\d", name)):
         at = say.rng.choice(digits[-2:]).start()
         altered = f"{name[:at]}{say.rng.randrange(10)}{name[at + 1 :]}"
@@ -63,13 +63,13 @@ def _altered(scene: Scene, say: Sentences, name: str) -> str | None:
 
 
 def near_name(scene: Scene, say: Sentences, thing: Thing) -> str | None:
-    name = _altered(scene, say, thing.name) if thing.category != "icon" else None
+    name = altered(scene, say, thing.name) if thing.category != "icon" else None
     return name and say.step(thing.category, say.phrase(thing.category, say.written(name)))
 
 
 def near_row(scene: Scene, say: Sentences, thing: Thing) -> str | None:
     anchor = row_key(scene, say, thing)
-    other = anchor and (_altered(scene, say, anchor) or random_word(say.rng, 1).title())
+    other = anchor and (altered(scene, say, anchor) or random_word(say.rng, 1).title())
     return in_row(scene, say, thing, other) if other and _is_missing(scene, other) else None
 
 

@@ -4,7 +4,7 @@ import random
 import tomllib
 from pathlib import Path
 
-from sic.grounding.training.vocabulary import random_word
+from sic.grounding.training.vocabulary import bank, random_word
 
 _FRAMES = tomllib.loads(Path(__file__).with_name("frames.toml").read_text(encoding="utf-8"))
 OPENINGS: list[str] = _FRAMES["openings"]
@@ -24,6 +24,8 @@ PLAIN_NOUNS = {category: nouns[0] for category, nouns in NOUNS.items()}
 class Sentences:
     def __init__(self, rng: random.Random, shown_texts: list[str]) -> None:
         self.rng, self._shown = rng, shown_texts
+        self.wordy = False
+        """Whether values are phrases, like real options and messages."""
 
     def chance(self, odds: float) -> bool:
         return self.rng.random() < odds
@@ -86,6 +88,10 @@ class Sentences:
             random_word(rng), random_word(rng, 1).title(), str(rng.randrange(10 ** rng.randint(1, 5))),
             f"{random_word(rng)} {random_word(rng)}", f"{random_word(rng)}@example.com",
         ])  # fmt: skip
+        if self.wordy:
+            entry = rng.choice(bank())
+            text = rng.choice([entry.label, entry.label.title(), rng.choice(entry.extra), entry.goals[0].capitalize()])
+            text = text.replace("{value}", "it").replace('"', "") if text != "-" else entry.label
         if self._shown and self.chance(shown):
             text = rng.choice(self._shown)
         return f'"{text}"' if self.chance(0.35) else text

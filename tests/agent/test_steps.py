@@ -20,6 +20,9 @@ def brief(sentence, shows=lambda _: False):
         ("type fish and chips into Dish, then press Enter.", [("type", "Dish", "fish and chips"), ("press", "Enter")]),
         ("type 'stop and click here' into Note", [("type", "Note", "stop and click here")]),
         ("type Ann into Name and 42 into Age", [("type", "Name", "Ann"), ("type", "Age", "42")]),
+        ("type a and b into Name and 4 into Age", [("type", "Name", "a and b"), ("type", "Age", "4")]),
+        ("type made in Peru and sold into Notes", [("type", "Notes", "made in Peru and sold")]),
+        ("scroll to the bottom", [("scroll", "bottom")]),
         ("fill Name with Ann and Age with 42", [("type", "Name", "Ann"), ("type", "Age", "42")]),
         (
             'enter the city "Lima" and the year "1999"',

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from support import TOKEN, Panel, free_port, sic, sic_server, stored, stored_images
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=12_000)
 LOGIN = """<form onsubmit='event.preventDefault(); out.textContent = `Hello ${u.value} ${p.value.length} ${k.checked} ${s.value}`'>
 <p><label>Username <input id=u></label><p><label>Password <input id=p type=password></label>
 <p><label>Region <select id=s><option>North<option>South</select></label>

@@ -1,8 +1,9 @@
-"""Against a fake service: no vision model, and no capable LLM, can run here."""
+"""Mostly against a fake service: no vision model, and no capable LLM, can run here."""
 
 import base64
 import io
 import json
+import os
 
 import pytest
 from PIL import Image
@@ -80,3 +81,11 @@ def test_the_convention_is_never_guessed():
             with_vlm(model, None)
         with pytest.raises(SicError, match="off the image"):
             with_vlm(model, "fractions")
+
+
+@pytest.mark.skipif(not os.environ.get("TEST_LLM_URL"), reason="set TEST_LLM_URL to a running llama.cpp server")
+def test_a_real_server_answers_only_from_the_list(grounder, demo):
+    settings = Settings(matcher="llm", llm_url=os.environ["TEST_LLM_URL"], llm_model="local", llm_timeout=120)
+    answer = Grounder(settings).ground(demo[0], TYPING, "ocr")
+    print(answer)
+    assert answer.refusal == "absent" or answer.target.bbox in [e.box for e in grounder.screen(demo[0]).elements]

@@ -1,6 +1,5 @@
 from django.conf import settings
 from django.contrib import admin
-from django.urls import path
 
 from shop.models import Product
 
@@ -19,6 +18,3 @@ class ProductAdmin(admin.ModelAdmin):
     def delete_model(self, request, obj):
         if settings.SHOP_BUG != "delete":
             obj.delete()
-
-
-urlpatterns = [path("admin/", admin.site.urls)]

@@ -1,0 +1,45 @@
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from sic.grounding.ink import grey, whole_words
+from sic.grounding.ocr import EasyOcr, RapidOcr, rapidocr_recogniser
+from sic.grounding.reader import QuickReader
+
+FONT = ImageFont.load_default(16)
+
+
+def line(text, ink="black", paper="white"):
+    picture = Image.new("RGB", (round(FONT.getlength(text)) + 8, 20), paper)
+    ImageDraw.Draw(picture).text((4, 0), text, ink, FONT)
+    return np.asarray(picture)
+
+
+def test_the_quick_reader_reads_each_line_as_it_would_alone(grounder):
+    reader, texts = QuickReader(grounder.bundle.model("reader")), ["Order 1048", "Save and close", "$118.40"]
+    lines = [grey(line(texts[0])), grey(line(texts[1], "white", "navy")), grey(line(texts[2], "#999"))]
+    together = reader.read(lines)
+    assert [reading.text for reading in together] == texts
+    assert [reader.read([one])[0].confidence for one in lines] == pytest.approx(
+        [r.confidence for r in together], abs=1e-4
+    )
+
+
+def test_rapidocr():
+    assert RapidOcr(rapidocr_recogniser())(line("Order 1048")).text == "Order 1048"
+
+
+def test_easyocr(tmp_path, monkeypatch):
+    # EasyOCR would download its weights. For this test they come from a package.
+    (tmp_path / "model").symlink_to(Path(find_spec("easyocr_en_models").origin).with_name("models"))
+    monkeypatch.setenv("EASYOCR_MODULE_PATH", str(tmp_path))
+    assert EasyOcr()(line("Order 1048")).text == "Order 1048"
+
+
+def test_a_box_that_cuts_a_word_is_widened_to_it():
+    pixels = np.pad(line("Remember   me"), ((0, 0), (40, 40), (0, 0)), constant_values=255)
+    x1, _, x2, _ = whole_words(pixels, (58, 0, 110, 20))
+    assert (x1, x2) == pytest.approx((45, 44 + FONT.getlength("Remember")), abs=2)
