@@ -25,28 +25,6 @@ def crop_line(pixels: Pixels, box: Box) -> Pixels:
     return crop(pixels, (box[0] - margin, box[1], box[2] + margin, box[3]))
 
 
-def whole_words(pixels: Pixels, box: Box) -> Box:
-    """Widens a line's box where an end cuts through a word."""
-    x1, y1, x2, y2 = box
-    height = y2 - y1
-    start = max(round(x1 - height * 2), 0)
-    band = crop(pixels, (start, y1 + height * 0.25, x2 + height * 2, y2 - height * 0.27))[..., 1].astype(np.int16)
-    left, right = round(x1) - start, min(round(x2) - start, band.shape[1])
-    inside = band[:, left:right]
-    if not inside.size:
-        return box
-    ink = np.abs(band - np.sort(inside, None)[inside.size // 2]).max(0)
-    inked = np.flatnonzero(ink > ink[left:right].max() * 0.35)
-    # A word is a run of ink without a gap as wide as a space.
-    breaks = np.flatnonzero(np.diff(inked) > height * 0.2 + 0.5)
-    if len(inked):
-        for first, last in zip(inked[np.append(0, breaks + 1)], inked[np.append(breaks, -1)] + 1, strict=True):
-            shared = min(last, right) - max(first, left)
-            if shared > (last - first) * 0.4 and first > 0 and last < band.shape[1]:
-                x1, x2 = min(x1, float(start + first)), max(x2, float(start + last))
-    return x1, y1, x2, y2
-
-
 def crop_glyph(pixels: Pixels, box: Box) -> Pixels:
     x, y = centre(box)
     half = max(box[2] - box[0], box[3] - box[1]) * 0.58

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from sic.grounding.boxes import Box, Floats, areas, pairwise_inside, unstack
+from sic.grounding.boxes import Box, Floats, areas, pairwise_inside, stack, unstack
 from sic.grounding.categories import CONTROLS, FIELDS, MARKS, REGIONS, TOGGLES
 from sic.grounding.detector import Detections, Detector
 from sic.grounding.icons import IconClassifier
-from sic.grounding.ink import Pixels, crop, crop_glyph, crop_line, whole_words
+from sic.grounding.ink import Pixels, crop, crop_glyph, crop_line
 from sic.grounding.layout import join
+from sic.grounding.lines import Line, around_its_words
 from sic.grounding.ocr import Ocr
 from sic.grounding.screen import Element, Screen
 
@@ -17,6 +18,7 @@ USUAL_LINE_HEIGHT = 17.0
 # Line heights, in the detector's pixels, at which it works well.
 READABLE = (11.0, 27.0)
 MAX_ELEMENTS = 1500
+UNFRAMED = ("link", "tab")
 
 
 class Perception:
@@ -31,14 +33,10 @@ class Perception:
         is_line = marks.classes.argmax(1) == MARKS.index("text")
         lines, glyphs = marks[is_line], marks[~is_line]
         line_height = _line_height(lines.boxes, 50) or USUAL_LINE_HEIGHT
-        texts, loose_lines = self._read(pixels, lines, controls)
-        icons, loose_glyphs = self._recognise(pixels, glyphs, controls, texts)
-        found = [
-            replace(element, text=text, icon=icon)
-            for element, text, icon in zip(_elements(controls, CONTROLS), texts, icons, strict=True)
-            # A link or tab is its words or its picture. With neither, it is a false alarm.
-            if text or icon or element.category not in ("link", "tab")
-        ]
+        found, loose_lines = self._read(pixels, lines, _elements(controls, CONTROLS))
+        found, loose_glyphs = self._recognise(pixels, glyphs, found)
+        # A link or tab is its words or its picture. With neither, it is a false alarm.
+        found = [element for element in found if element.text or element.icon or element.category not in UNFRAMED]
         found += loose_lines + loose_glyphs + _elements(regions, REGIONS)
         found.sort(key=lambda element: (element.box[1], element.box[0]))
         elements = [_with_looks(element, number, pixels) for number, element in enumerate(found)]
@@ -57,56 +55,75 @@ class Perception:
         better = min(max(round(small / USUAL_LINE_HEIGHT), 1), 4) if small / guess > READABLE[1] else 1
         return layers if better == guess else self._detector(pixels, better)
 
-    def _read(self, pixels: Pixels, lines: Detections, controls: Detections) -> tuple[list[str], list[Element]]:
-        """The text of each control, and the lines that stand on their own."""
-        kinds = np.array(CONTROLS)[controls.classes.argmax(1)]
-        inside = pairwise_inside(lines.boxes, controls.boxes) * ~np.isin(kinds, TOGGLES)
-        owners = _smallest_holder(inside > 0.72, controls.boxes)
-        boxes = [whole_words(pixels, unstack(box)) for box in lines.boxes]
+    def _read(
+        self, pixels: Pixels, detected: Detections, controls: list[Element]
+    ) -> tuple[list[Element], list[Element]]:
+        """The controls with their text, and the lines that stand on their own."""
+        lines = [Line(pixels, unstack(box)) for box in detected.boxes]
+        boxes = [line.box for line in lines]
+        controls = controls + _links_by_colour(lines, controls)
+        outlines = stack([control.box for control in controls])
+        inside = pairwise_inside(stack(boxes), outlines) * [control.category not in TOGGLES for control in controls]
+        owners = _smallest_holder(inside > 0.72, outlines)
         holders = owners.tolist()
         # A line that runs through controls is also read in parts, one for each of them.
         for line, control in np.argwhere((inside > 0) & (owners < 0)[:, None]).tolist():
-            part = _part_within(boxes[line], unstack(controls.boxes[control]))
-            if part and kinds[control] != "icon" and control not in owners:
-                boxes.append(whole_words(pixels, part))
+            part = _part_within(boxes[line], controls[control].box)
+            if part and controls[control].category != "icon" and control not in owners:
+                boxes.append(Line(pixels, part).box)
                 holders.append(control)
         readings = self._ocr.read([crop_line(pixels, box) for box in boxes])
-        held: list[list[str]] = [[] for _ in kinds]
+        held: dict[int, list[int]] = {}
         for index in sorted(range(len(boxes)), key=lambda i: _reading_order(boxes[i])):
-            if holders[index] >= 0 and readings[index].text:
-                held[holders[index]].append(readings[index].text)
-        loose = [
-            Element(0, "text", reading.text, box, float(score), {"text": 1.0})
-            for box, reading, score, owner in zip(boxes, readings, lines.scores, owners, strict=False)
+            if readings[index].text:
+                held.setdefault(holders[index], []).append(index)
+        read, loose = [], held.get(-1, [])
+        for number, control in enumerate(controls):
+            own = held.get(number, [])
+            is_guessed = own and control.category in UNFRAMED
+            if not (box := around_its_words(control.box, [boxes[i] for i in own]) if is_guessed else control.box):
+                loose += own
+                continue
+            read.append(replace(control, box=box, text=" ".join(readings[i].text for i in own)))
             # What a doubtful or many-lined control holds may be wanted on its own.
-            if reading.text
-            and (owner < 0 or len(held[owner]) > 1 + (controls.scores[owner] > 0.6 and kinds[owner] not in FIELDS))
+            if len(own) > 1 + (control.score > 0.6 and control.category not in FIELDS):
+                loose += own
+        return read, [
+            Element(0, "text", readings[i].text, boxes[i], float(detected.scores[i]), {"text": 1.0})
+            for i in loose
+            if i < len(lines)
         ]
-        return [" ".join(parts) for parts in held], loose
 
     def _recognise(
-        self, pixels: Pixels, glyphs: Detections, controls: Detections, texts: list[str]
-    ) -> tuple[list[dict[int, float]], list[Element]]:
-        """The icon of each control, and the glyphs that stand on their own."""
-        kinds = np.array(CONTROLS)[controls.classes.argmax(1)]
-        owners = _smallest_holder(pairwise_inside(glyphs.boxes, controls.boxes) > 0.6, controls.boxes)
-        boxes = [unstack(box) for box in glyphs.boxes]
-        holders = owners.tolist()
-        for control in np.flatnonzero(kinds == "icon").tolist():
-            if control not in holders and not texts[control]:
-                boxes.append(_middle_square(unstack(controls.boxes[control])))
-                holders.append(control)
+        self, pixels: Pixels, glyphs: Detections, controls: list[Element]
+    ) -> tuple[list[Element], list[Element]]:
+        """The controls with their icons, and the glyphs that stand on their own."""
+        outlines = stack([control.box for control in controls])
+        owners = _smallest_holder(pairwise_inside(glyphs.boxes, outlines) > 0.6, outlines)
+        boxes, holders = [unstack(box) for box in glyphs.boxes], owners.tolist()
+        for number, control in enumerate(controls):
+            if control.category == "icon" and number not in holders and not control.text:
+                boxes.append(_middle_square(control.box))
+                holders.append(number)
         guesses = self._icons([crop_glyph(pixels, box) for box in boxes])
-        icons: list[dict[int, float]] = [{} for _ in kinds]
-        for index in sorted(range(len(boxes)), key=lambda i: -boxes[i][0]):  # the leftmost wins
-            if holders[index] >= 0:
-                icons[holders[index]] = guesses[index]
+        # Of several in one control, the leftmost wins.
+        icons = {holders[i]: guesses[i] for i in sorted(range(len(boxes)), key=lambda i: -boxes[i][0])}
         loose = [
             Element(0, "icon", "", box, float(score) * 0.4, {"icon": 0.5}, guess)
             for box, guess, score, owner in zip(boxes, guesses, glyphs.scores, owners, strict=False)
-            if owner < 0 or kinds[owner] in ("text_field", "text_area")
+            if owner < 0 or controls[owner].category in ("text_field", "text_area")
         ]
-        return icons, loose
+        return [replace(control, icon=icons.get(number, {})) for number, control in enumerate(controls)], loose
+
+
+def _links_by_colour(lines: list[Line], controls: list[Element]) -> list[Element]:
+    parts = [part for line in lines for part in line.coloured_parts()]
+    is_known = (pairwise_inside(stack(parts), stack([control.box for control in controls])) > 0.4).any(1)
+    return [
+        Element(0, "link", "", part, 0.5, {"link": 1.0})
+        for part, known in zip(parts, is_known, strict=True)
+        if not known
+    ]
 
 
 def _elements(layer: Detections, categories: tuple[str, ...]) -> list[Element]:

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from sic.grounding.ink import grey, whole_words
+from sic.grounding.ink import grey
+from sic.grounding.lines import Line, around_its_words
 from sic.grounding.ocr import EasyOcr, RapidOcr, rapidocr_recogniser
 from sic.grounding.reader import QuickReader
 
@@ -41,5 +42,17 @@ def test_easyocr(tmp_path, monkeypatch):
 
 def test_a_box_that_cuts_a_word_is_widened_to_it():
     pixels = np.pad(line("Remember   me"), ((0, 0), (40, 40), (0, 0)), constant_values=255)
-    x1, _, x2, _ = whole_words(pixels, (58, 0, 110, 20))
+    x1, _, x2, _ = Line(pixels, (58, 0, 110, 20)).box
     assert (x1, x2) == pytest.approx((45, 44 + FONT.getlength("Remember")), abs=2)
+
+
+def test_a_link_in_prose_is_found_by_its_colour():
+    parts = [line("Please read our"), line("privacy notice", "blue"), line("before you go on")]
+    pixels = np.pad(np.hstack(parts), ((0, 0), (40, 40), (0, 0)), constant_values=255)
+    ((x1, _, x2, _),) = Line(pixels, (42, 0, pixels.shape[1] - 42, 20)).coloured_parts()
+    assert (x1, x2) == pytest.approx((44 + parts[0].shape[1], 36 + parts[0].shape[1] + parts[1].shape[1]), abs=3)
+
+
+def test_a_guessed_box_is_centred_on_its_words_and_never_spans_two_labels():
+    assert around_its_words((0, 0, 100, 70), [(10, 5, 90, 21)]) == (0, 0, 100, 26)
+    assert around_its_words((0, 0, 100, 70), [(10, 5, 90, 21), (10, 45, 90, 61)]) is None
