@@ -180,7 +180,6 @@ class DevtoolsFrame:
             "expression": f"({probe(expression)})(...{json.dumps(args)})",
             "contextId": self.browser.world(self),
             "returnByValue": by_value,
-            "awaitPromise": True,
         }
         outcome = self._send("Runtime.evaluate", request)
         if "exceptionDetails" in outcome:

@@ -230,7 +230,7 @@ class PlaywrightFrame:
     _frame: Any
 
     def probe(self, expression: str, *args: Any) -> Any:
-        script = f"async (args) => JSON.stringify((await ({probe(expression)})(...args)) ?? null)"
+        script = f"(args) => JSON.stringify(({probe(expression)})(...args) ?? null)"
         return json.loads(self._browser.call(lambda: self._frame.evaluate(script, list(args))))
 
     def _element(self, expression: str, *args: Any) -> Any:

@@ -31,7 +31,7 @@ class Grounder:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings.load()
         self.bundle = Bundle(self.settings.bundle)
-        self._screens = BatchCache[Screen](16)
+        self._screens = BatchCache[Screen](64)
         self._lock = threading.RLock()
 
     def ground(
@@ -107,4 +107,4 @@ class Grounder:
 
     @cached_property
     def _local(self) -> Callable[[Screen, Instruction], Answer]:
-        return LocalMatcher(self.encoder, self.icon_phrases)
+        return LocalMatcher(self.encoder, self.knowledge)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from sic.grounding.categories import FIELDS, TOGGLES
 from sic.grounding.encoder import words_of
-from sic.grounding.instruction import PLACEHOLDER, Instruction, hide_quotations
+from sic.grounding.instruction import PLACEHOLDER, Instruction, hide_quotations, quotations
 
 PRESSED = ("button", "link", "tab", "icon")
 TYPED = ("text_field", "text_area")
@@ -71,6 +71,7 @@ CONTAINERS = frozenset(
     " bar menu navigation nav area main content item entry of with for containing".split()
 )
 ARTICLES = frozenset("the a an my your this our".split())
+SMALL_WORDS = ARTICLES | set("of to for and or in on at by with me i is s".split())
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,12 @@ def readings(instruction: Instruction) -> list[Request]:
     return list(dict.fromkeys(found))[:80]
 
 
+def names_in(instruction: Instruction) -> set[str]:
+    capitalised = [word for word in words_of(instruction.query)[1:] if word[0].isupper()]
+    quoted = [word for quotation in quotations(instruction.query) for word in words_of(quotation)]
+    return {word.lower() for word in (*capitalised, *quoted)} - SMALL_WORDS
+
+
 def _objects(sentence: str, instruction: Instruction) -> Iterator[tuple[str, tuple[str, ...], float]]:
     """What the verb might be applied to, and the types that the verb implies."""
     if instruction.target:
@@ -101,6 +108,11 @@ def _objects(sentence: str, instruction: Instruction) -> Iterator[tuple[str, tup
     if re.match(r"search for ", sentence, re.IGNORECASE):
         yield "search", TYPED, 0.95
     yield sentence, (), 1
+    if fronted := re.match(
+        r"((?:in|under|for|on) .+?),? (?:click|tick|check|select|choose|pick) (.+)", sentence, re.IGNORECASE
+    ):
+        yield f"{fronted[2]} {fronted[1]}", (), 1
+        yield fronted[1].partition(" ")[2], ("list",), 0.95
     for verbs, types in VERBS.items():
         if verb := re.match(rf"(?:{verbs})\s+", sentence, re.IGNORECASE):
             rest = sentence[verb.end() :]

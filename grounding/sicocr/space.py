@@ -32,6 +32,9 @@ class Space:
             "with": np.minimum(row, under + 2),
         }  # fmt: skip
 
+        reach = self._reach["with"]
+        self.closeness = np.where(reach < 9, 1 - reach / 45, 0).astype(np.float32)
+
     def anchor_fit(self, relation: str, likeness: Floats, fit: Floats) -> Floats:
         """Favours, of the elements that fit so far, the one nearest to a likely anchor."""
         anchors = np.flatnonzero(likeness > max(likeness.max() - 0.06, 0.4))

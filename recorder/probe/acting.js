@@ -194,10 +194,3 @@ const shownFrames = (everywhere) =>
   descendants((!everywhere && state.scope) || document.documentElement).filter((node) => node.matches?.("iframe, frame") && isShown(node) && areaOf(boxOf(node)) > 16);
 
 const hasDialog = () => [...document.querySelectorAll("dialog, [role=dialog], [role=alertdialog]")].some(isShown);
-
-/** Resolves once the page has drawn again, or soon in a tab that is not drawing. */
-const nextFrame = () =>
-  new Promise((resolve) => {
-    requestAnimationFrame(() => resolve(null));
-    setTimeout(resolve, 50);
-  });

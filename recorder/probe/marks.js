@@ -1,10 +1,7 @@
 // What the extension draws on a page.
 
 function clearMarks() {
-  const marks = state.marks;
-  state.marks = null;
-  marks?.remove();
-  return marks ? nextFrame() : null;
+  state.marks?.remove();
 }
 
 /** A layer over the whole window, above even a modal dialog. */

@@ -45,7 +45,6 @@ function scrollToStop(index, stop) {
   // This also brings a frame into its parent's view.
   if (element !== document.scrollingElement || window !== top) element.scrollIntoView({ block: "nearest", behavior: "instant" });
   element.scrollTo({ left: stops[stop][0], top: stops[stop][1], behavior: "instant" });
-  return nextFrame();
 }
 
 function scrollHome() {
@@ -69,11 +68,9 @@ function scrollArea(across, down, atTarget) {
 /** @param {any} element */
 function centreInView(element) {
   element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-  return nextFrame();
 }
 
 /** @param {any} element */
 function bringIntoView(element) {
   element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  return nextFrame();
 }

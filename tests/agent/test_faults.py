@@ -44,6 +44,12 @@ def test_the_right_one_is_clicked_once(on, page, html):
     assert page.evaluate("clicks") == ["right"]
 
 
+def test_scrolling_a_frame_whose_scripts_are_off(on, page, site):
+    inner = site.add(f"{SPACE}<label><input type=checkbox> Gift wrap</label>")
+    on(f"<iframe sandbox src={inner} width=400 height=400></iframe>").do("check Gift wrap")
+    assert page.frames[1].is_checked("input")
+
+
 def test_a_page_that_jumps_under_the_pointer_gets_no_stray_click(on, page):
     agent = on("""<div id=row><button id=right>Archive</button></div><script>
         right.addEventListener('mousemove', () => row.insertAdjacentHTML('beforebegin', '<div><button onclick="document.title=1">Destroy all</button></div>'), {once: true})
