@@ -52,6 +52,13 @@ class Finding:
     """True where a page that is still loading would say the same."""
 
 
+@dataclass(frozen=True)
+class TableRow:
+    texts: list[str]
+    is_data: bool
+    table: tuple[int, int]
+
+
 class Checker:
     """Judges one claim, each time that it is called."""
 
@@ -137,28 +144,29 @@ class Checker:
         count = sum(_count(self._subject, page["texts"]) for page in pages)
         return Finding(count == int(self._expected), f'"{self._subject}" appears {count} times.', needs_rest=True)
 
-    def _all_rows(self) -> list[tuple[list[str], tuple[int, int] | None]]:
-        """Each row's text, and which table it is a data row of."""
+    def _all_rows(self) -> list[TableRow]:
         self._pages()
         return [
-            (row["texts"], None if row["table"] is None else (number, row["table"]))
+            TableRow(row["texts"], row["is_data"], (number, row["table"]))
             for number, frame in enumerate(self._loop.finder.frames())
             for row in frame.probe("readRows()")
         ]
 
     def _rows(self) -> Finding:
-        tables = [table for _, table in self._all_rows() if table]
-        if len(set(tables)) > 1:
-            return Finding(None, f"There are {len(set(tables))} tables. Say which with `within`.")
-        return Finding(len(tables) == int(self._expected), f"The table has {len(tables)} rows.", needs_rest=True)
+        rows = self._all_rows()
+        tables = {row.table for row in rows if (_count(self._subject, row.texts) if self._subject else row.is_data)}
+        if len(tables) > 1 or (self._subject and not tables):
+            return Finding(None, f'{len(tables)} tables fit. Name one by a word in it: the table with "Price".')
+        count = sum(row.is_data and row.table in tables for row in rows)
+        return Finding(count == int(self._expected), f"The table has {count} rows.", needs_rest=True)
 
     def _row(self) -> Finding:
-        rows = [(texts, table) for texts, table in self._all_rows() if _count(self._subject, texts)]
-        rows = [row for row in rows if row[1]] or rows
+        rows = [row for row in self._all_rows() if _count(self._subject, row.texts)]
+        rows = [row for row in rows if row.is_data] or rows
         if len(rows) != 1:
             return Finding(None, f'{len(rows)} rows hold "{self._subject}", and exactly one must.')
-        found = bool(_count(self._expected, rows[0][0]))
-        return Finding(found, f'The row holds "{" ".join(rows[0][0][0].split())}".', needs_rest=not found)
+        found = bool(_count(self._expected, rows[0].texts))
+        return Finding(found, f'The row holds "{" ".join(rows[0].texts[0].split())}".', needs_rest=not found)
 
     def _checked(self) -> Finding:
         spot = self._loop.finder.find(self._loop.wanted(self._claim.subject, "check {}", is_toggle, Fit.PARTIAL))

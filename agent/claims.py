@@ -28,7 +28,7 @@ _FORMS = [
         ("url", rf"(?:the )?(?:page )?(?:url|page address) {_COMPARES}(?P<expected>\0+|\S*[/=]\S*)"),
         ("row", rf"(?:the )?row (?:with|for|containing|of) (?P<subject>.+?) {_HOLDS} (?P<expected>.+)"),
         ("row", rf"(?:the )?(?P<subject>.+?) row {_HOLDS} (?P<expected>.+)"),
-        ("rows", rf"(?:the table {_HOLDS}|there (?:is|are)) {_COUNT} rows?"),
+        ("rows", rf"(?:the table (?:with (?P<subject>.+?) )?{_HOLDS}|there (?:is|are)) {_COUNT} rows?"),
         ("count", rf"(?P<subject>\0+) (?:(?:does|is)(?P<no> not|n't)? )?(?:appears?|shown|visible) {_COUNT} times?"),
         ("count", rf"there (?:is|are)(?P<no> not|n't)? {_COUNT} (?P<subject>\0+)(?: \w+)?"),
         ("visible", r"(?:(?:should|can|do)(?P<no> ?not|n't)? )?see (?P<subject>.+)"),

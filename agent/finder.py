@@ -183,7 +183,11 @@ def _choose(wanted: Wanted, answer: Answer, judged: list[tuple[Target, Spot, Fit
         return None, "ambiguous"
     if namesakes:
         return namesakes[0][0], None
-    if suitable and answer.target is suitable[0][0] and answer.target.confidence >= LEAST_CONFIDENCE[suitable[0][2]]:
-        return answer.target, None
+    if suitable:
+        target, _, fit = suitable[0]
+        # With the step's very words on it, what was given to elements that cannot be meant is no doubt about it.
+        ruled_out = sum(other.confidence for other, spot, _ in judged if fit == Fit.EXACT and not wanted.suits(spot))
+        if target.confidence >= LEAST_CONFIDENCE[fit] * max(1 - ruled_out, 0.2):
+            return target, None
     is_tie = answer.refusal == "ambiguous" and sum(fit >= Fit.PARTIAL for _, _, fit in suitable) > 1
     return None, "ambiguous" if is_tie else "absent"

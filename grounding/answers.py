@@ -9,6 +9,8 @@ from sic.grounding.screen import Answer, Element, Screen, Target
 CANDIDATES = 5
 # A runner-up with this share of the best one's probability makes the instruction ambiguous.
 RIVAL_SHARE = 0.7
+# The same, for a runner-up that has the same words and category.
+TWIN_SHARE = 0.4
 
 
 def answer_from(method: str, screen: Screen, elements: list[Element], odds: np.ndarray, threshold: float) -> Answer:
@@ -27,8 +29,9 @@ def answer_from(method: str, screen: Screen, elements: list[Element], odds: np.n
         for element, share in pooled[:CANDIDATES]
     ]
     best, second = [*(target.confidence for target in targets), 0.0, 0.0][:2]
-    if second > best * RIVAL_SHARE and odds.sum() > 0.5:
-        return Answer(method, targets, "ambiguous")
+    are_twins = len({(target.category, target.text) for target in targets[:2]}) == 1 and targets[0].text
+    if second > best * (TWIN_SHARE if are_twins else RIVAL_SHARE) and odds.sum() > 0.5:
+        return Answer(method, targets, "ambiguous" if odds.sum() > 0.9 else "absent")
     return Answer(method, targets, None if best >= threshold else "absent")
 
 

@@ -33,12 +33,12 @@ def agrees(target: Target, screen: Screen, instruction: Instruction) -> bool:
     numbers = {word for word in words_of(_POSITION.sub("", wording)) if word[0].isdigit()}
     if not numbers <= {*near, *re.findall(r"\d+", " ".join(near))}:
         return False
-    letters = as_read("".join(near))
-    quoted = (as_read("".join(words_of(quotation))) for quotation in quotations(wording))
-    # An icon shows no words, and reading drops a letter now and then.
-    return all(not q or (fuzz.partial_ratio(q, letters) >= 88 and len(letters) >= len(q) * 0.8) for q in quoted) or (
-        target.category == "icon" and len(quotations(wording)) == 1 and not numbers
-    )
+    if target.category == "icon" and len(quotations(wording)) == 1 and not numbers:
+        return True  # an icon shows no words
+    shown = [as_read(word) for word in near]
+    quoted = [as_read(word) for quotation in quotations(wording) for word in words_of(quotation)]
+    # Reading drops a space or a letter now and then.
+    return all(word in "".join(shown) or any(fuzz.ratio(word, other) >= 85 for other in shown) for word in quoted)
 
 
 def _texts_around(target: Target, screen: Screen) -> list[str]:

@@ -98,7 +98,9 @@ def join_cells(maps: Floats, min_presence: float) -> Detections:
     trust = presence**2 / errors**2
     odds = np.exp(cells[:, CLASSES:] - cells[:, CLASSES:].max(1, keepdims=True))
     traits = np.hstack([odds / odds.sum(1, keepdims=True), _sigmoid(cells[:, CHECKED, None])])
-    traits = totals(traits * presence**2) / totals(presence**2)
+    # Only the cells near a list's arrow can tell it from a field.
+    say = presence**2 * (1 + 12 * (reach[:, 2:3] < 40))
+    traits = totals(traits * say) / totals(say)
     doubts = np.full((len(traits), 4), np.inf, np.float32)
     np.minimum.at(doubts, groups, errors / presence)
     scores = (totals(presence**3) / totals(presence**2))[:, 0]

@@ -74,7 +74,8 @@ class Ocr:
             [lines[i] for i in doubted], pixel_key, lambda new: list(map(self._engine, new))
         )
         for index, second in zip(doubted, seconds, strict=True):
-            if second.text and second.confidence > readings[index].confidence:
+            first = readings[index]
+            if second.text and (second.confidence > first.confidence or _is_foreign(lines[index], first.text)):
                 readings[index] = second
         return [Reading(" ".join(text.replace(UNKNOWN, " ").split()), confidence) for text, confidence in readings]
 
@@ -83,12 +84,18 @@ def _worth_a_second_look(lines: list[Pixels], readings: list[Reading]) -> list[i
     """Every line in another script, and the most doubtful short ones of the rest."""
     foreign, doubtful = [], []
     for index, (line, (text, confidence)) in enumerate(zip(lines, readings, strict=True)):
-        length = line.shape[1] / line.shape[0]
-        if UNKNOWN in text and length > 1.6 and sum(map(str.isalnum, text)) < length + 3 * text.count(UNKNOWN) - 3:
+        if _is_foreign(line, text):
             foreign.append(index)
-        elif confidence < SURE and length < LONGEST_DOUBTED and any(map(str.isalnum, text)):
+        elif confidence < SURE and line.shape[1] < LONGEST_DOUBTED * line.shape[0] and any(map(str.isalnum, text)):
             doubtful.append(index)
     return foreign + sorted(doubtful, key=lambda index: readings[index].confidence)[:MOST_DOUBTED]
+
+
+def _is_foreign(line: Pixels, text: str) -> bool:
+    """Latin text has about two letters to each line height. Of other scripts, far fewer are made out."""
+    length, letters = line.shape[1] / line.shape[0], sum(map(str.isalnum, text))
+    expected = length + 3 * text.count(UNKNOWN) - 3 if UNKNOWN in text else length * 0.7
+    return bool(length > 1.6 and (letters if UNKNOWN in text else len(text)) < expected)
 
 
 def pixel_key(pixels: Pixels) -> tuple[tuple[int, ...], bytes]:

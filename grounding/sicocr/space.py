@@ -37,7 +37,7 @@ class Space:
 
     def anchor_fit(self, relation: str, likeness: Floats, fit: Floats) -> Floats:
         """Favours, of the elements that fit so far, the one nearest to a likely anchor."""
-        anchors = np.flatnonzero(likeness > max(likeness.max() - 0.06, 0.4))
+        anchors = np.flatnonzero(likeness > max(likeness.max() - 0.06, 0.55))
         if not len(anchors):
             return np.zeros_like(fit)
         reach = self._reach[relation][:, anchors].min(1)

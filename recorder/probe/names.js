@@ -10,6 +10,9 @@ function labelsOf(control) {
   return [...named.filter(Boolean), ...(control.labels ?? [])];
 }
 
+/** @param {any} label */
+const unseenText = (label) => tidy(label.textContent) || label.querySelector("[alt]")?.getAttribute("alt");
+
 /** @param {any} control @returns {{name: string, name_shown: boolean}} */
 function nameOf(control) {
   const holdsValue = ["text_field", "text_area", "list"].includes(categoryOf(control) ?? "");
@@ -21,7 +24,7 @@ function nameOf(control) {
   const attributes = ["aria-label", "title", "alt"].flatMap((name) =>
     [control, picture].map((element) => element?.getAttribute(name)),
   );
-  const unseen = [...attributes, ...labelsOf(control).map((label) => label.textContent), holdsValue ? "" : control.textContent];
+  const unseen = [...attributes, ...labelsOf(control).map(unseenText), holdsValue ? "" : control.textContent];
   return { name: unseen.map(tidy).find(Boolean) ?? "", name_shown: false };
 }
 

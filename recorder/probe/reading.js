@@ -82,8 +82,8 @@ function readRows() {
   const rows = [root, ...descendants(root)].filter((node) => node.matches?.(ROW) && isShown(node) && !node.querySelector("tr, [role=row]"));
   const isData = (/** @type {any} */ row) => row.matches("tr, [role=row]") && !closest(row, "thead, tfoot") && row.querySelector("td, [role$=cell]");
   const table = (/** @type {any} */ row) => closest(row, "table, [role=table], [role=grid]");
-  const tables = [...new Set(rows.filter(isData).map(table))];
-  return rows.map((row) => ({ texts: textsOf(row), table: isData(row) ? tables.indexOf(table(row)) : null }));
+  const tables = [...new Set(rows.map(table))];
+  return rows.map((row) => ({ texts: textsOf(row), is_data: Boolean(isData(row)), table: tables.indexOf(table(row)) }));
 }
 
 /** Every line in view, typed ones too. Secrets are looked for outside the page, which must not see them. */

@@ -1,6 +1,7 @@
 import io
 import random
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -108,16 +109,16 @@ def test_a_crowded_screen_is_searched_whole(grounder, page, method):
 
 
 @METHODS
+@pytest.mark.skipif(not subprocess.getoutput("fc-list :lang=zh 2>/dev/null"), reason="needs a Chinese font")
 def test_other_scripts_match_by_their_words(grounder, page, method):
     page.set_content(
         "<p style='font:18px sans-serif;margin:40px'>"
         + " &nbsp; ".join(
-            f"<button style='font:inherit;padding:6px 16px'>{t}</button>"
-            for t in ("Αναζήτηση", "Επικοινωνία", "Σύνδεση")
+            f"<button style='font:inherit;padding:6px 16px'>{t}</button>" for t in ("保存设置", "联系我们", "取消订单")
         )
     )
-    target = grounder.ground(page.screenshot(), Instruction.parse("click Επικοινωνία"), method).target
-    assert page.evaluate("([x, y]) => document.elementFromPoint(x, y).textContent", target.point) == "Επικοινωνία"
+    target = grounder.ground(page.screenshot(), Instruction.parse("click 联系我们"), method).target
+    assert page.evaluate("([x, y]) => document.elementFromPoint(x, y).textContent", target.point) == "联系我们"
 
 
 def test_acting_needs_numbers_and_quoted_words_to_agree(grounder, demo):
