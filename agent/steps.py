@@ -31,6 +31,7 @@ _BETWEEN_ITEMS = re.compile(r",? and |, ")
 _COURTESY = re.compile(r"^(?:(?:please|now|first|then|next|finally|I),? )+|,? please$", re.IGNORECASE)
 _URL = r"(?P<value>\0+|(?:[a-z][\w+.-]*://|about:|\.{0,2}/|localhost\b|\{\w+\})\S*|[\w-]+(?:\.[\w-]+)+(?::\d+)?/\S*|www\.\S+)"
 _DIALOG = r"(?:the )?(?:browser )?(?:dialog|alert|confirm|confirmation|prompt)(?: dialog| box)?"
+_WAY = r"(?P<value>down|up|left|right|top|bottom)"
 _TAB = r"(?:browser )?(?:tab|window|popup)"
 
 # The first that fits the whole clause wins.
@@ -48,9 +49,9 @@ _FORMS = [
         ("dismiss", rf"(?:dismiss|cancel|close) {_DIALOG}"),
         (
             "scroll",
-            r"scroll (?:(?!to )(?P<target>.+?) )?(?:to (?:the )?)?(?P<value>down|up|left|right|top|bottom)(?: of the page)?",
+            rf"scroll (?:(?!to )(?P<target>.+?) )?(?:to (?:the )?)?{_WAY}(?: of the page)?",
         ),
-        ("scroll", r"scroll (?:to the )?(?P<value>down|up|left|right|top|bottom) (?:in|of) (?P<target>.+)"),
+        ("scroll", rf"scroll (?:to the )?{_WAY} (?:in|of) (?P<target>.+)"),
         ("reveal", r"scroll (?:down |up )?to (?P<target>.+)"),
         ("pause", r"wait (?:for )?(?P<value>\d{1,3}(?:\.\d+)?) ?(?:s|seconds?)"),
         ("drag", r"drag (?P<target>.+) (?:onto|into|and drop it on) (?P<other>.+)"),

@@ -36,7 +36,7 @@ def areas(boxes: Floats) -> Floats:
 def pairwise_overlap(a: Floats, b: Floats) -> Floats:
     sides = np.minimum(a[:, None, 2:], b[None, :, 2:]) - np.maximum(a[:, None, :2], b[None, :, :2])
     sides = sides.clip(min=0)
-    return sides[..., 0] * sides[..., 1]
+    return np.asarray(sides[..., 0] * sides[..., 1], np.float32)
 
 
 def pairwise_iou(a: Floats, b: Floats) -> Floats:

@@ -49,7 +49,8 @@ _PERHAPS_TYPED = _forms(
     rf"{_OPENING}(?:type|enter|input|write|paste)(?: in)? {_UNLESS_TARGET}(?P<value>.+)",
     r"\b(?P<target>password|passcode|pin|token|secret)(?: is |: ?| ?= ?)(?P<value>.+)",
     rf"^(?P<target>[^:={_HIDDEN}]{{1,60}}?)(?:: | = )(?P<value>.+)",
-    rf"^(?!click|press|tap|open|select|choose|tick|check)\w+ (?P<target>the .+?) with (?P<value>{_HIDDEN}+|\S*\d\S*)\W*$",
+    r"^(?!click|press|tap|open|select|choose|tick|check)"
+    rf"\w+ (?P<target>the .+?) with (?P<value>{_HIDDEN}+|\S*\d\S*)\W*$",
     r"\b(?:with|using) (?:the )?(?P<target>password|passcode|pin|token) (?P<value>.+)",
 )
 _DESCRIBES = re.compile(r"(a|an|the|my|your|some|our) ", re.IGNORECASE)

@@ -67,11 +67,11 @@ class Perception:
         owners = _smallest_holder(inside > 0.72, outlines)
         holders = owners.tolist()
         # A line that runs through controls is also read in parts, one for each of them.
-        for line, control in np.argwhere((inside > 0) & (owners < 0)[:, None]).tolist():
-            part = _part_within(boxes[line], controls[control].box)
-            if part and controls[control].category != "icon" and control not in owners:
+        for line, number in np.argwhere((inside > 0) & (owners < 0)[:, None]).tolist():
+            part = _part_within(boxes[line], controls[number].box)
+            if part and controls[number].category != "icon" and number not in owners:
                 boxes.append(Line(pixels, part).box)
-                holders.append(control)
+                holders.append(number)
         readings = self._ocr.read([crop_line(pixels, box) for box in boxes])
         held: dict[int, list[int]] = {}
         for index in sorted(range(len(boxes)), key=lambda i: _reading_order(boxes[i])):
@@ -118,7 +118,7 @@ class Perception:
 
 def _links_by_colour(lines: list[Line], controls: list[Element]) -> list[Element]:
     parts = [part for line in lines for part in line.coloured_parts()]
-    is_known = (pairwise_inside(stack(parts), stack([control.box for control in controls])) > 0.4).any(1)
+    is_known = (pairwise_inside(stack(parts), stack([control.box for control in controls])) > 0.4).sum(1)
     return [
         Element(0, "link", "", part, 0.5, {"link": 1.0})
         for part, known in zip(parts, is_known, strict=True)

@@ -50,7 +50,7 @@ class Components:
         phrases = list({phrase for r in requests for phrase in (r.role, r.anchor) if phrase})
         likeness = self._compare(phrases, names_in(instruction))
         nothing = np.zeros(len(self._elements), np.float32)
-        return np.stack([nothing, *(self._score(request, likeness) for request in requests)]).max(0).astype(np.float32)
+        return np.asarray(np.max([nothing, *(self._score(request, likeness) for request in requests)], 0), np.float32)
 
     def _score(self, request: Request, likeness: dict[Phrase, Likeness]) -> Floats:
         fit: np.ndarray = self._type_fit(request.types) * self._space.prominence * request.weight

@@ -77,7 +77,7 @@ def _highlight(patch: Pixels, boxes: Floats, rng: np.random.Generator) -> Pixels
     """Tints a strip behind each box, as highlighted rows do. Such a strip is not a field."""
     mask = np.zeros(patch.shape[:2], bool)
     before, around, length = rng.integers(0, 12), rng.integers(0, 9), rng.integers(60, 500)
-    for x1, y1, x2, y2 in (boxes + [-before, -around, length, around]).clip(0).astype(int):
+    for x1, y1, x2, y2 in np.add(boxes, [-before, -around, length, around]).clip(0).astype(int):
         mask[y1:y2, x1:x2] = True
     tint = rng.uniform(130, 255, 3) if patch.mean() > 128 else rng.uniform(40, 140, 3)
     tinted = patch.copy()
