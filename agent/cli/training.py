@@ -75,7 +75,7 @@ def corpus(
 
 
 @train.command()
-def detector(data: Data = None, out: Out = BUNDLE, steps: Steps = 16_000, from_scratch: Scratch = False) -> None:
+def detector(data: Data = None, out: Out = BUNDLE, steps: Steps = 17_000, from_scratch: Scratch = False) -> None:
     """Train the YOLOv8 detector."""
     with job("detector", out, steps, from_scratch, data and data.resolve()) as started:
         from sic.grounding.training import parts
@@ -117,7 +117,7 @@ def direct(
         list[Path] | None, typer.Option(exists=True, dir_okay=False, help="Held-out sets, to calibrate on.")
     ] = None,
     out: Out = BUNDLE,
-    steps: Steps = 12_000,
+    steps: Steps = 19_000,
     from_scratch: Scratch = False,
 ) -> None:
     """Train SICdirect on labelled sets."""
