@@ -136,7 +136,7 @@ class Finder:
         answer = self._grounding.ground(view.raw if is_local else view.safe, instruction, self._scope_box(view))
         judged: list[tuple[Target, Spot, Fit]] = []
         for target in answer.candidates:
-            if target.confidence >= 0.002 or not judged:
+            if target.confidence >= 0.002 or target.text.lower() == answer.candidates[0].text.lower():
                 with suppress(NotYet):
                     spot = inspect(self._browser, view.to_page(target.point))
                     if spot["tag"] == "canvas" or not any(spot.is_same(other) for _, other, _ in judged):

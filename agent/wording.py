@@ -14,6 +14,7 @@ from sic.grounding.sicocr.request import CONTAINERS, ORDINALS, PLACES, RELATIONS
 _NOUN = re.compile(rf"\b(?:{'|'.join(TYPE_WORDS)}|labell?ed|named|called|that says)\b")
 _RELATION = re.compile(rf"\b(?:{'|'.join(RELATIONS)})\b")
 _CONTROL_NOUN = re.compile(r"\b(?:button|link|checkbox|radio|field|dropdown)\b", re.IGNORECASE)
+_PRESSED_NOUN = re.compile(r"\b(?:button|link)$", re.IGNORECASE)
 _POINTING = CONTAINERS | set(ORDINALS) | set(PLACES)
 
 
@@ -69,7 +70,11 @@ def names_its_kind(phrase: str, spot: Spot, loosely: bool = False) -> bool:
 def fit_of(phrase: str, spot: Spot, target: Target) -> Fit:
     said, wanted = _words(phrase), telling_words(phrase)
     name = _words(name_of(spot, target))
-    own = [*name, *_words(target.text), *_words(spot["value"] or "")]
+    # What was read may run on into a neighbour, so it adds only to what the DOM cannot name by content.
+    is_self_named = spot["name"] and spot["category"] in ("button", "link", "tab")
+    own = [*name, *_words("" if is_self_named else target.text), *_words(spot["value"] or "")]
+    if _PRESSED_NOUN.search(phrase) and spot["is_editable"] and not {"button", "link"} & set(name):
+        return Fit.CONTRARY
     around = [
         *own,
         *_words(" ".join([*spot["row"], spot["column"] or "", spot["section"] or "", spot["nearby"] or ""])),
@@ -79,10 +84,10 @@ def fit_of(phrase: str, spot: Spot, target: Target) -> Fit:
     if (
         not (spot["is_control"] or spot["tag"] == "canvas")
         and _CONTROL_NOUN.search(phrase)
-        and target.category == "text"
+        and (unsaid or target.category in ("text", "link"))
     ):
         return Fit.CONTRARY
-    if spot["name_shown"] is not False or spot["category"] != "icon":
+    if spot["category"] != "icon":  # an icon shows no words to disagree with
         quoted = [word for quotation in quotations(phrase) for word in _words(quotation)]
         if any(word[0].isdigit() or word in quoted for word in missing):
             return Fit.CONTRARY

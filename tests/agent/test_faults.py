@@ -83,6 +83,7 @@ def test_a_page_that_jumps_under_the_pointer_gets_no_stray_click(on, page):
             r'(?s)Several.*3\. button "Edit"',
         ),
         ("<label>Name <input readonly></label>", "type Ada into Name", "read-only"),
+        ("<label>Next <input></label>", "click the Next button", "Nothing"),
         ("<button>Email</button>", "type Ada into Email", "Nothing"),
     ],
 )
