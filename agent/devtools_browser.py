@@ -1,7 +1,7 @@
 """The extension's back end: a tab at the other end of the websocket, driven by DevTools commands."""
 
 import base64
-import json
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,6 +20,9 @@ from sic.recorder.probe import probe
 WORLD = "sic"
 MODIFIER_BITS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 AUTO_ATTACH = {"autoAttach": True, "flatten": True, "waitForDebuggerOnStart": False, "filter": [{"type": "iframe"}]}
+# The probe stays in each document as this function, so that it is sent and parsed only once.
+RUNNER = "(expression, args) => (lookAfresh(), eval(expression))"
+GONE = re.compile("Cannot find context|Could not find object")
 Command = tuple[str, dict[str, Any]]
 
 
@@ -47,6 +50,8 @@ class DevtoolsBrowser:
         self._attachment, self._main_id = -1, ""
         self._prepared: set[str | None] = set()
         self._is_marked = False
+        self.runners: dict[str, str] = {}
+        """For each frame, the handle of its RUNNER."""
 
     def send(self, method: str, params: dict[str, Any] | None = None, session: str | None = None) -> Any:
         return self.relay.send([(method, params or {})], session)
@@ -60,7 +65,7 @@ class DevtoolsBrowser:
 
     def main_frame(self) -> "DevtoolsFrame":
         if self._attachment != self.relay.attachments:
-            self._prepared = set()
+            self._prepared, self.runners = set(), {}
             self._main_id = self.send("Page.getFrameTree")["frameTree"]["frame"]["id"]
             self._attachment = self.relay.attachments
         frame = self.frame(self._main_id, None)
@@ -176,15 +181,30 @@ class DevtoolsFrame:
         return self.browser.send(method, params, self.session)
 
     def _evaluate(self, expression: str, args: tuple[Any, ...], by_value: bool) -> Any:
-        request = {
-            "expression": f"({probe(expression)})(...{json.dumps(args)})",
-            "contextId": self.browser.world(self),
+        call = {
+            "functionDeclaration": "function (...given) { return this(...given) }",
+            "arguments": [{"value": expression}, {"value": args}],
             "returnByValue": by_value,
         }
-        outcome = self._send("Runtime.evaluate", request)
+        try:
+            outcome = self._send("Runtime.callFunctionOn", call | {"objectId": self._runner()})
+        except NotYet as problem:
+            if not (GONE.search(str(problem)) and self.browser.runners.pop(self.id, None)):
+                raise
+            outcome = self._send("Runtime.callFunctionOn", call | {"objectId": self._runner()})
+        return self._result(outcome).get("value" if by_value else "objectId")
+
+    def _runner(self) -> str:
+        if self.id not in self.browser.runners:
+            request = {"expression": f"({probe(RUNNER)})()", "contextId": self.browser.world(self)}
+            self.browser.runners[self.id] = self._result(self._send("Runtime.evaluate", request))["objectId"]
+        return self.browser.runners[self.id]
+
+    @staticmethod
+    def _result(outcome: dict[str, Any]) -> Any:
         if "exceptionDetails" in outcome:
             raise NotYet(outcome["result"].get("description", "The page changed.").splitlines()[0])
-        return outcome["result"].get("value" if by_value else "objectId")
+        return outcome["result"]
 
     def probe(self, expression: str, *args: Any) -> Any:
         return self._evaluate(expression, args, by_value=True)

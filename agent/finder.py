@@ -27,9 +27,7 @@ class Grounding(Protocol):
     settings: Settings
     model: str
 
-    def ground(
-        self, capture: Capture, instruction: Instruction, within: Box | None = None, acting: bool = False
-    ) -> Answer: ...
+    def ground(self, capture: Capture, instruction: Instruction, within: Box | None = None) -> Answer: ...
 
     def read(self, capture: Capture) -> list[Element]: ...
 
@@ -92,7 +90,7 @@ class Finder:
     def _at_rest(self, first: Sighting) -> Spot:
         """The DOM was asked after the screenshot, so the two must be shown to agree."""
         assert first.spot
-        if self._browser.screenshot() == first.view.image:
+        if first.view.looks_like(self._browser.screenshot()):
             return first.spot
         second = self.last = self._sight(first.wanted)
         if not second.spot or not second.spot.is_same(first.spot) or second.fit < first.fit:
@@ -134,23 +132,24 @@ class Finder:
         is_local = settings.method == "direct" or (settings.method == "ocr" and settings.matcher == "local")
         instruction = wanted.instruction if is_local else Instruction.parse(self._values.scrub(wanted.instruction.text))
         answer = self._grounding.ground(view.raw if is_local else view.safe, instruction, self._scope_box(view))
-        judged: list[tuple[Target, Spot, Fit]] = []
-        for target in answer.candidates:
+        spots: list[tuple[Target, Spot]] = []
+        # The likeliest goes last, and so stays the probe's target.
+        for target in reversed(answer.candidates):
             if target.confidence >= 0.002 or target.text.lower() == answer.candidates[0].text.lower():
                 with suppress(NotYet):
-                    spot = inspect(self._browser, view.to_page(target.point))
-                    if spot["tag"] == "canvas" or not any(spot.is_same(other) for _, other, _ in judged):
-                        judged.append((target, spot, fit_of(wanted.phrase, spot, target)))
+                    spots.insert(0, (target, inspect(self._browser, view.to_page(target.point))))
+        judged: list[tuple[Target, Spot, Fit]] = []
+        for target, spot in spots:
+            if spot["tag"] == "canvas" or not any(spot.is_same(other) for _, other, _ in judged):
+                judged.append((target, spot, fit_of(wanted.phrase, spot, target)))
         chosen, refusal = _choose(wanted, answer, judged)
         if not chosen:
             return Sighting(wanted, view, replace(answer, refusal=refusal))
         spot, fit = next((spot, fit) for candidate, spot, fit in judged if candidate is chosen)
         labelled = replace(chosen, category=spot["category"]) if spot["is_control"] else chosen
+        spot = spot if chosen is answer.candidates[0] else inspect(self._browser, spot.point)
         answer = Answer(answer.method, [labelled, *(c for c in answer.candidates if c is not chosen)])
-        # Inspecting the others moved the probe's target.
-        return Sighting(
-            wanted, view, answer, inspect(self._browser, spot.point) if len(answer.candidates) > 1 else spot, fit
-        )
+        return Sighting(wanted, view, answer, spot, fit)
 
     def _scope_box(self, view: View) -> Box | None:
         if not self.scope:

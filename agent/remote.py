@@ -27,15 +27,12 @@ class RemoteService:
         self._lock = threading.Lock()
         self._socket = self._connect()
 
-    def ground(
-        self, capture: Capture, instruction: Instruction, within: Box | None = None, acting: bool = False
-    ) -> Answer:
+    def ground(self, capture: Capture, instruction: Instruction, within: Box | None = None) -> Answer:
         reply = self._ask(
             "ground",
             capture,
             instruction=instruction.query,
             within=within,
-            acting=acting,
             record=False,
             method=self.settings.method,
         )

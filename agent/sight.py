@@ -4,12 +4,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import cv2
+import numpy as np
+
 from sic.agent.browser import Browser, Frame, frames_from
 from sic.agent.errors import NotYet
 from sic.agent.secrets import Line, Values, masked
 from sic.grounding.boxes import Box, Point
-from sic.grounding.images import open_image
+from sic.grounding.images import decode, open_image
 from sic.recorder.store import Capture
+
+# In levels of 255, and in CSS pixels.
+REPAINT_NOISE, CARET_WIDTH = 3, 2
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,16 @@ class View:
     def safe(self) -> Capture:
         """With secrets masked: the only form to store, or to show a model service."""
         return Capture(masked(self.image, self.secret_boxes), self.origin, self.url, self.scale)
+
+    def looks_like(self, later: bytes) -> bool:
+        """But for a blinking caret, and the faint differences that painting a page again leaves."""
+        if later == self.image:
+            return True
+        first, second = decode(self.image), decode(later)
+        if first.shape != second.shape:
+            return False
+        changed = np.flatnonzero((cv2.absdiff(first, second).max(0) > REPAINT_NOISE).any(1))
+        return not len(changed) or bool(np.ptp(changed) < CARET_WIDTH * self.scale)
 
     def to_page(self, point: Point) -> Point:
         return point[0] / self.scale, point[1] / self.scale

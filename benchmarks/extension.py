@@ -24,8 +24,12 @@ def main():
         panel.pair(server.url, TOKEN)
         expect(panel.status).to_have_text("Connected")
         panel.page.evaluate("addEventListener('keydown', () => window.pressed = Date.now(), true)")
+        tab = panel.open("about:blank")
+        # A side panel is in view. A hidden tab would hold back its messages after each key.
+        panel.page.evaluate("chrome.tabs.getCurrent().then(({id}) => chrome.windows.create({tabId: id}))")
         for name, more in PAGES.items():
-            tab, whole, grounding = panel.open(site.add(DEMO_PAGE.read_text() + more)), [], []
+            tab.goto(site.add(DEMO_PAGE.read_text() + more))
+            whole, grounding = [], []
             tab.evaluate("addEventListener('click', () => window.clicked = Date.now())")
             for run in range(12):
                 tab.fill("#name", f"A new screen {run}")

@@ -18,8 +18,7 @@ export class Refusal extends Error {}
 export async function currentTab() {
   const [own, tabs] = await Promise.all([chrome.tabs.getCurrent(), chrome.tabs.query({ currentWindow: true })]);
   const others = (own && tabs.length < 2 ? await chrome.tabs.query({}) : tabs).filter((tab) => tab.id !== own?.id);
-  const recency = (/** @type {chrome.tabs.Tab} */ tab) => (tab.active ? Infinity : (tab.lastAccessed ?? 0));
-  return others.sort((a, b) => recency(b) - recency(a))[0]?.id;
+  return others.sort((a, b) => Number(b.active) - Number(a.active) || (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))[0]?.id;
 }
 
 export class Tab {

@@ -5,10 +5,12 @@ import io
 import json
 import os
 import socket
+import struct
 import subprocess
 import sys
 import threading
 import time
+import zlib
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -141,17 +143,18 @@ class Panel:
 
     @classmethod
     @contextmanager
-    def launched(cls, playwright, **options):
+    def launched(cls, playwright, flags=(), no_viewport=True, **options):
         folder = sic("extension", "--path").stdout.strip()
         flags = [
             *QUIET_FLAGS,
+            *flags,
             f"--disable-extensions-except={folder}",
             f"--load-extension={folder}",
             "--window-size=800,640",
         ]
         browser = {"executable_path": chosen_chromium()} if chosen_chromium() else {"channel": "chromium"}
         with playwright.chromium.launch_persistent_context(
-            "", args=flags, no_viewport=True, **browser, **options
+            "", args=flags, no_viewport=no_viewport, **browser, **options
         ) as context:
             worker = (context.service_workers or [context.wait_for_event("serviceworker")])[0]
             context.pages[0].goto(worker.url.replace("worker.js", "panel.html"))
@@ -220,3 +223,9 @@ def stored(home, table=Record):
 
 def stored_images(home):
     return [screenshot.data for screenshot in stored(home, Screenshot)]
+
+
+def claiming_size(width, height):
+    png = plain_png()
+    header = b"IHDR" + struct.pack(">II", width, height) + png[24:29]
+    return png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:]

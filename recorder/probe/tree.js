@@ -50,7 +50,7 @@ function stackAt(x, y, /** @type {any} */ root = document) {
 /** @type {Map<any, any>[]} */
 const memories = [];
 
-/** The script is evaluated afresh for each call, so only code that outlives its call needs this. */
+/** For code that outlives the call in which the script was evaluated. */
 const forgetAnswers = () => memories.forEach((answers) => answers.clear());
 
 /** Works each answer out once.

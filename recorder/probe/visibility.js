@@ -5,6 +5,11 @@
 const EVERYWHERE = [-Infinity, -Infinity, Infinity, Infinity];
 const VIEWPORT = [0, 0, innerWidth, innerHeight];
 
+function lookAfresh() {
+  forgetAnswers();
+  VIEWPORT.splice(2, 2, innerWidth, innerHeight);
+}
+
 const toBox = (/** @type {DOMRect} */ rect) => [rect.left, rect.top, rect.right, rect.bottom];
 const boxOf = remembered((element) => toBox(element.getBoundingClientRect()));
 const widthOf = (/** @type {Box} */ box) => box[2] - box[0];

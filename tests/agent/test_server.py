@@ -1,29 +1,21 @@
 import base64
 import json
 import signal
-import struct
 import subprocess
 import sys
 import urllib.request
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROOT, TOKEN, ask, plain_png, sic_server, stored, stored_images
+from support import ROOT, TOKEN, ask, claiming_size, plain_png, sic_server, stored, stored_images
 from websockets import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from sic.agent.server import MAX_MESSAGE, MAX_WAITING
 from sic.grounding.boxes import holds
-
-
-def claiming_size(width, height):
-    png = plain_png()
-    header = b"IHDR" + struct.pack(">II", width, height) + png[24:29]
-    return png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:]
 
 
 def test_an_answer_is_recorded_before_it_is_sent(server, demo):

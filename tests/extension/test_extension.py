@@ -171,3 +171,35 @@ def test_it_says_what_to_do(panel, server, site, tmp_path):
         expect(panel.status).to_contain_text("No server")
     finally:
         panel.pair(server.url, TOKEN)
+
+
+def test_a_page_that_forbids_eval_and_going_back_to_it(panel, site):
+    policy = (
+        "<meta http-equiv=Content-Security-Policy content=\"script-src 'none'; require-trusted-types-for 'script'\">"
+    )
+    tab = panel.open(
+        site.add(f"<a href={site.add(TWINS)}>Checkout</a><p><label><input type=checkbox> Gift wrap</label>")
+    )
+    tab.evaluate("policy => document.head.insertAdjacentHTML('beforeend', policy)", policy)
+    panel.do("check Gift wrap, click Checkout, click Publish, go back and uncheck Gift wrap")
+    expect(panel.page.locator(".passed")).to_have_count(5)
+    expect(tab.get_by_role("checkbox")).not_to_be_checked()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"flags": ["--force-device-scale-factor=2"]},
+        {"no_viewport": False, "viewport": {"width": 1280, "height": 720}},
+        {"no_viewport": False, "viewport": {"width": 900, "height": 600}, "device_scale_factor": 2},
+    ],
+    ids=["retina", "emulated", "emulated retina"],
+)
+def test_screens_of_any_density(playwright, server, site, options):
+    with Panel.launched(playwright, **options) as panel:
+        panel.pair(server.url, TOKEN)
+        expect(panel.status).to_have_text("Connected")
+        tab = panel.open(site.add(f"{TWINS}<button id=d style='position:fixed;right:9px;bottom:70px'>Archive</button>"))
+        panel.do("click Publish and click Archive")
+        expect(panel.page.locator(".passed")).to_have_count(2)
+        assert tab.evaluate("clicks") == ["c", "d"]
