@@ -1,5 +1,6 @@
 """Opens SQLite or PostgreSQL, at the current schema."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -50,7 +51,9 @@ class Database:
             with Session(self._engine, expire_on_commit=False) as session:
                 yield session
         except DBAPIError as error:
-            raise SicError("storage", f"The records in {self.name} cannot be used: {error.orig}") from error
+            is_locked = self._is_sqlite and not os.access(Path(self.name).parent, os.W_OK)
+            cause = "the folder is read-only." if is_locked else error.orig
+            raise SicError("storage", f"The records in {self.name} cannot be used: {cause}") from error
 
     @contextmanager
     def writing(self) -> Iterator[Session]:

@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
 
+from PIL.Image import Image
 from sqlmodel import Session, col, delete, func, select
 
 from sic.grounding.annotated import AnnotatedScreen
@@ -116,18 +117,17 @@ class Store:
                 peers.append(record)
                 fresh.append(record)
         if fresh:
-            self._keep_screenshot(session, capture, sha256)
+            self._keep_screenshot(session, capture, image, sha256)
             session.add_all(fresh)
             session.flush()
         for record, twin in repeats:
             record.id = twin.id
         return len(fresh)
 
-    def _keep_screenshot(self, session: Session, capture: Capture, sha256: str) -> None:
+    def _keep_screenshot(self, session: Session, capture: Capture, image: Image, sha256: str) -> None:
         stored = session.exec(select(Screenshot.sha256).where(Screenshot.sha256 == sha256)).first()
         if stored and not capture.annotation:
             return
-        image = open_image(capture.image)
         screenshot = Screenshot(
             sha256=sha256,
             width=image.width,
