@@ -1,6 +1,7 @@
 """Benchmarks start the same real servers as the tests, in a data folder of their own."""
 
 import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -24,3 +25,13 @@ def seconds(call, *arguments, **options):
 def spread(times):
     median, slow = np.percentile(times, [50, 95]) * 1000
     return f"median {median:.0f} ms, 95th percentile {slow:.0f} ms"
+
+
+def measured(*arguments):
+    start, process = (
+        time.perf_counter(),
+        subprocess.Popen([Path(sys.executable).with_name("sic"), *arguments], stdout=subprocess.DEVNULL),
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return f"{time.perf_counter() - start:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"

@@ -6,25 +6,16 @@ python benchmarks/records.py
 import json
 import os
 import random
-import subprocess
-import time
 
-from common import SCRATCH, seconds
+from common import SCRATCH, measured, seconds
 from PIL import Image
-from support import SIC, encoded
+from support import encoded
 
 from sic.grounding.settings import Settings
 from sic.recorder.review.desk import Change, Desk, Query
 from sic.recorder.store import Store
 
 ROWS_PER_IMAGE = 20
-
-
-def measured(*arguments):
-    start, process = time.perf_counter(), subprocess.Popen([SIC, *arguments], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return f"{time.perf_counter() - start:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
 
 
 def main():
