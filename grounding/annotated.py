@@ -26,6 +26,8 @@ class Item(BaseModel):
     row: list[str] = []
     column: str = ""
     section: str = ""
+    landmark: str = ""
+    """What the page itself calls the part that holds it, such as "footer"."""
     colour: tuple[int, int, int] | None = None
     checked: bool | None = None
     covered: bool = False

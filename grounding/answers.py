@@ -8,9 +8,9 @@ from sic.grounding.screen import Answer, Element, Screen, Target
 
 CANDIDATES = 5
 # A runner-up with this share of the best one's probability makes the instruction ambiguous.
-RIVAL_SHARE = 0.7
+RIVAL_SHARE = 0.8
 # The same, for a runner-up that has the same words and category.
-TWIN_SHARE = 0.4
+TWIN_SHARE = 0.3
 
 
 def answer_from(method: str, screen: Screen, elements: list[Element], odds: np.ndarray, threshold: float) -> Answer:

@@ -47,3 +47,8 @@ def pairwise_iou(a: Floats, b: Floats) -> Floats:
 def pairwise_inside(a: Floats, b: Floats) -> Floats:
     """The share of each box of `a` that lies inside each box of `b`."""
     return np.asarray(pairwise_overlap(a, b) / (areas(a)[:, None] + 1e-6), np.float32)
+
+
+def around(boxes: list[Box]) -> Box:
+    x1, y1, x2, y2 = zip(*boxes, strict=True)
+    return min(x1), min(y1), max(x2), max(y2)

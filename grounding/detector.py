@@ -11,9 +11,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from sic.grounding.boxes import Floats, areas, pairwise_inside, pairwise_iou
-from sic.grounding.categories import LAYERS
+from sic.grounding.boxes import Floats, areas, pairwise_inside, pairwise_iou, unstack
+from sic.grounding.categories import FIELDS, LAYERS, TOGGLES
 from sic.grounding.ink import Pixels
+from sic.grounding.outlines import outlined
 from sic.grounding.runtime import Model
 
 STRIDE = 8
@@ -25,6 +26,9 @@ LAYER_CHANNELS = [CLASSES + len(classes) for classes in LAYERS]
 EDGE_SHIFT = 8.0
 # An end that is less sure than this many pixels was not seen.
 OPEN_END = 9
+FRAMED = ("button", *FIELDS, *TOGGLES)
+# A box with an outline all round needs only this share of the usual score.
+OUTLINED_SHARE = 0.6
 
 
 class Limits(NamedTuple):
@@ -49,6 +53,8 @@ class Detections:
     checked: Floats
     doubts: Floats
     """For each edge, the expected error in pixels of the cell that is surest of it."""
+    drawn: Floats
+    """The share of each box's edges that lie on a drawn outline."""
 
     def __getitem__(self, chosen: np.ndarray) -> "Detections":
         return Detections(*(values[chosen] for values in vars(self).values()))
@@ -61,6 +67,7 @@ class Detector:
     def __call__(self, pixels: Pixels, scale: float = 1.0) -> list[Detections]:
         """One result for each layer. The image is first shrunk by `scale`, its pixel ratio."""
         height, width = pixels.shape[:2]
+        original = pixels
         if scale != 1:
             size = max(round(width / scale), 1), max(round(height / scale), 1)
             method = cv2.INTER_AREA if scale > 1 else cv2.INTER_LINEAR
@@ -70,14 +77,24 @@ class Detector:
         (cells,) = self._model(padded[None])
         cells = cells[0, :, : -(-pixels.shape[0] // STRIDE), : -(-pixels.shape[1] // STRIDE)]
         layers = []
-        for maps, limits in zip(np.split(cells, np.cumsum(LAYER_CHANNELS)[:-1]), LIMITS, strict=True):
+        for maps, limits, classes in zip(np.split(cells, np.cumsum(LAYER_CHANNELS)[:-1]), LIMITS, LAYERS, strict=True):
             found = _with_halves_joined(join_cells(maps, limits.presence))
             # Empty space between two rules looks like a field all along, but has no ends.
             ends = np.sort(found.doubts[:, ::2], 1) / [limits.doubt, limits.doubt * 12]
             found.scores[:] = found.scores / np.sqrt(1 + (ends**2).sum(1))
             found.boxes[:] = (found.boxes * scale).clip(0, [width, height, width, height])
-            is_kept = (found.scores >= limits.score) & ((found.boxes[:, 2:] - found.boxes[:, :2]).min(1) >= 2)
-            layers.append(_without_repeats(found[is_kept]))
+            is_box = (found.boxes[:, 2:] - found.boxes[:, :2]).min(1) >= 2
+            found = found[is_box & (found.scores >= limits.score * OUTLINED_SHARE)]
+            if "icon" in classes:
+                # A field is judged mostly by its right end, where it may hold an icon.
+                sides = found.boxes[:, 2:] - found.boxes[:, :2]
+                found.classes[sides[:, 0] > sides[:, 1] * 3, classes.index("icon")] *= 0.02
+                found.classes[:] /= found.classes.sum(1, keepdims=True)
+            for index, category in enumerate(classes[kind] for kind in found.classes.argmax(1)):
+                if category in FRAMED:
+                    box = unstack(found.boxes[index])
+                    found.boxes[index], found.drawn[index] = outlined(original, box, category in TOGGLES)
+            layers.append(_without_repeats(found[(found.scores >= limits.score) | (found.drawn == 1)]))
         return layers
 
 
@@ -104,7 +121,8 @@ def join_cells(maps: Floats, min_presence: float) -> Detections:
     doubts = np.full((len(traits), 4), np.inf, np.float32)
     np.minimum.at(doubts, groups, errors / presence)
     scores = (totals(presence**3) / totals(presence**2))[:, 0]
-    return Detections(totals(boxes * trust) / totals(trust), scores, traits[:, :-1], traits[:, -1], doubts)
+    boxes = totals(boxes * trust) / totals(trust)
+    return Detections(boxes, scores, traits[:, :-1], traits[:, -1], doubts, np.zeros_like(scores))
 
 
 def _agreeing_groups(present: np.ndarray, boxes: np.ndarray, centres: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from sic.grounding.boxes import Floats
 from sic.grounding.encoder import words_of
 from sic.grounding.ink import Pixels, glyph_ink, grey
 from sic.grounding.runtime import Model
+from sic.grounding.screen import Element
 
 GUESSES = 4
 
@@ -40,6 +41,13 @@ class IconPhrases:
 
     def name(self, concept: int) -> str:
         return self.texts[int(self._starts[concept])]
+
+    def odds(self, elements: list[Element]) -> Floats:
+        """The probability of each concept (rows) in each element (columns)."""
+        odds = np.zeros((len(self), len(elements)), np.float32)
+        for column, element in enumerate(elements):
+            odds[list(element.icon), column] = list(element.icon.values())
+        return odds
 
     def best_by_concept(self, scores: Floats) -> Floats:
         """Reduces the last axis from phrases to concepts."""

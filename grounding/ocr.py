@@ -67,8 +67,12 @@ class Ocr:
     def _engine(self) -> Callable[[Pixels], Reading]:
         return self._load_engine()
 
+    def glance(self, lines: list[Pixels]) -> list[Reading]:
+        """With the quick reader alone."""
+        return self._first_readings.get(lines, pixel_key, lambda new: self._quick.read(list(map(grey, new))))
+
     def read(self, lines: list[Pixels]) -> list[Reading]:
-        readings = self._first_readings.get(lines, pixel_key, lambda new: self._quick.read(list(map(grey, new))))
+        readings = self.glance(lines)
         doubted = _worth_a_second_look(lines, readings)
         seconds = self._second_readings.get(
             [lines[i] for i in doubted], pixel_key, lambda new: list(map(self._engine, new))
@@ -95,7 +99,8 @@ def _is_foreign(line: Pixels, text: str) -> bool:
     """Latin text has about two letters to each line height. Of other scripts, far fewer are made out."""
     length, letters = line.shape[1] / line.shape[0], sum(map(str.isalnum, text))
     expected = length + 3 * text.count(UNKNOWN) - 3 if UNKNOWN in text else length * 0.7
-    return bool(length > 1.6 and (letters if UNKNOWN in text else len(text)) < expected)
+    is_garbled = UNKNOWN in text or letters * 2 < len(text)
+    return bool(length > 1.6 and (letters if is_garbled else len(text)) < expected)
 
 
 def pixel_key(pixels: Pixels) -> tuple[tuple[int, ...], bytes]:

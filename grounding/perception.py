@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from sic.grounding.boxes import Box, Floats, areas, pairwise_inside, stack, unstack
+from sic.grounding.boxes import Box, Floats, areas, around, pairwise_inside, stack, unstack
 from sic.grounding.categories import CONTROLS, FIELDS, MARKS, REGIONS, TOGGLES
 from sic.grounding.detector import Detections, Detector
 from sic.grounding.icons import IconClassifier
 from sic.grounding.ink import Pixels, crop, crop_glyph, crop_line
 from sic.grounding.layout import join
-from sic.grounding.lines import Line, around_its_words
+from sic.grounding.lines import Line, around_its_words, lines_in
 from sic.grounding.ocr import Ocr
 from sic.grounding.screen import Element, Screen
 
@@ -18,6 +18,7 @@ USUAL_LINE_HEIGHT = 17.0
 # Line heights, in the detector's pixels, at which it works well.
 READABLE = (11.0, 27.0)
 MAX_ELEMENTS = 1500
+SURE_ICON = 0.8
 UNFRAMED = ("link", "tab")
 
 
@@ -59,18 +60,22 @@ class Perception:
         self, pixels: Pixels, detected: Detections, controls: list[Element]
     ) -> tuple[list[Element], list[Element]]:
         """The controls with their text, and the lines that stand on their own."""
-        lines = [Line(pixels, unstack(box)) for box in detected.boxes]
+        scored = lines_in(pixels, [unstack(box) for box in detected.boxes], detected.scores.tolist())
+        lines = [line for line, _ in scored]
         boxes = [line.box for line in lines]
-        controls = controls + _links_by_colour(lines, controls)
+        controls = _with_links_by_colour(lines, controls)
         outlines = stack([control.box for control in controls])
         inside = pairwise_inside(stack(boxes), outlines) * [control.category not in TOGGLES for control in controls]
         owners = _smallest_holder(inside > 0.72, outlines)
         holders = owners.tolist()
         # A line that runs through controls is also read in parts, one for each of them.
         for line, number in np.argwhere((inside > 0) & (owners < 0)[:, None]).tolist():
-            part = _part_within(boxes[line], controls[number].box)
+            part = lines[line].words_within(controls[number].box)
             if part and controls[number].category != "icon" and number not in owners:
-                boxes.append(Line(pixels, part).box)
+                if controls[number].category == "link" and number not in holders:
+                    controls[number] = replace(controls[number], box=part)
+                boxes.append(part)
+                lines.append(Line(pixels, part))
                 holders.append(number)
         readings = self._ocr.read([crop_line(pixels, box) for box in boxes])
         held: dict[int, list[int]] = {}
@@ -84,14 +89,16 @@ class Perception:
             if not (box := around_its_words(control.box, [boxes[i] for i in own]) if is_guessed else control.box):
                 loose += own
                 continue
-            read.append(replace(control, box=box, text=" ".join(readings[i].text for i in own)))
+            text, content = " ".join(readings[i].text for i in own), around([boxes[i] for i in own]) if own else None
+            spans = lines[own[0]].spans_of(text) if is_guessed and len(own) == 1 else ()
+            read.append(replace(control, box=box, text=text, content=content, word_spans=spans))
             # What a doubtful or many-lined control holds may be wanted on its own.
             if len(own) > 1 + (control.score > 0.6 and control.category not in FIELDS):
                 loose += own
         return read, [
-            Element(0, "text", readings[i].text, boxes[i], float(detected.scores[i]), {"text": 1.0})
+            Element(0, "text", text, boxes[i], scored[i][1], {"text": 1.0}, word_spans=lines[i].spans_of(text))
             for i in loose
-            if i < len(lines)
+            if i < len(scored) and (text := readings[i].text)
         ]
 
     def _recognise(
@@ -106,23 +113,36 @@ class Perception:
                 boxes.append(_middle_square(control.box))
                 holders.append(number)
         guesses = self._icons([crop_glyph(pixels, box) for box in boxes])
+        # A page number or a day of the month is the size and shape of a glyph.
+        doubted = [i for i, guess in enumerate(guesses) if max(guess.values(), default=0) < SURE_ICON]
+        readings = self._ocr.glance([crop_line(pixels, boxes[i]) for i in doubted])
+        numbers = {i: text for i, (text, sure) in zip(doubted, readings, strict=True) if text.isdigit() and sure > 0.9}
         # Of several in one control, the leftmost wins.
-        icons = {holders[i]: guesses[i] for i in sorted(range(len(boxes)), key=lambda i: -boxes[i][0])}
+        own = {holders[i]: i for i in sorted(range(len(boxes)), key=lambda i: -boxes[i][0])}
         loose = [
-            Element(0, "icon", "", box, float(score) * 0.4, {"icon": 0.5}, guess)
-            for box, guess, score, owner in zip(boxes, guesses, glyphs.scores, owners, strict=False)
+            Element(0, "icon", numbers.get(i, ""), boxes[i], float(score) * 0.4, {"icon": 0.5}, guesses[i])
+            for i, (score, owner) in enumerate(zip(glyphs.scores, owners, strict=True))
             if owner < 0 or controls[owner].category in ("text_field", "text_area")
         ]
-        return [replace(control, icon=icons.get(number, {})) for number, control in enumerate(controls)], loose
+        pictured = list(controls)
+        for number, i in own.items():
+            if number >= 0:
+                control = controls[number]
+                text, content = control.text or numbers.get(i, ""), control.content or boxes[i]
+                pictured[number] = replace(control, text=text, icon=guesses[i], content=content)
+        return pictured, loose
 
 
-def _links_by_colour(lines: list[Line], controls: list[Element]) -> list[Element]:
+def _with_links_by_colour(lines: list[Line], controls: list[Element]) -> list[Element]:
+    """Within a line, a change of colour marks a link's ends better than the detector does."""
     parts = [part for line in lines for part in line.coloured_parts()]
-    is_known = (pairwise_inside(stack(parts), stack([control.box for control in controls])) > 0.4).sum(1)
-    return [
-        Element(0, "link", "", part, 0.5, {"link": 1.0})
-        for part, known in zip(parts, is_known, strict=True)
-        if not known
+    holds = pairwise_inside(stack(parts), stack([control.box for control in controls])) > 0.4
+    is_link = np.array([control.category == "link" for control in controls], bool)
+    scores = (holds * [control.score for control in controls]).max(1, initial=0.5)
+    is_free = ~holds[:, ~is_link].any(1)
+    is_replaced = holds[is_free].any(0)
+    return [control for control, replaced in zip(controls, is_replaced, strict=True) if not replaced] + [
+        Element(0, "link", "", parts[at], float(scores[at]), {"link": 1.0}) for at in np.flatnonzero(is_free)
     ]
 
 
@@ -130,9 +150,11 @@ def _elements(layer: Detections, categories: tuple[str, ...]) -> list[Element]:
     return [
         Element(
             0, categories[odds.argmax()], "", unstack(box), float(score),
-            dict(zip(categories, odds.tolist(), strict=True)), checked=float(checked),
+            dict(zip(categories, odds.tolist(), strict=True)), checked=float(checked), drawn=float(drawn),
         )
-        for box, score, odds, checked in zip(layer.boxes, layer.scores, layer.classes, layer.checked, strict=True)
+        for box, score, odds, checked, drawn in zip(
+            layer.boxes, layer.scores, layer.classes, layer.checked, layer.drawn, strict=True
+        )
     ]  # fmt: skip
 
 
@@ -150,12 +172,6 @@ def _smallest_holder(holds: np.ndarray, boxes: Floats) -> np.ndarray:
     """For each row, the smallest box that holds it, or -1."""
     sizes = np.where(holds, areas(boxes), np.inf)
     return np.asarray(np.hstack([np.full((len(holds), 1), 1e12), sizes]).argmin(1) - 1)
-
-
-def _part_within(line: Box, control: Box) -> Box | None:
-    left, right = max(line[0], control[0]), min(line[2], control[2])
-    is_level = control[1] < (line[1] + line[3]) / 2 < control[3]
-    return (left, line[1], right, line[3]) if is_level and right - left > line[3] - line[1] else None
 
 
 def _middle_square(box: Box) -> Box:

@@ -23,6 +23,12 @@ class Element:
     colour: tuple[int, int, int] = (255, 255, 255)
     contrast: float = 1.0
     """From darkest to lightest pixel, 0 to 1. Low behind a backdrop, or when disabled."""
+    drawn: float = 0.0
+    """The share of its edges that lie on a drawn outline. The others are guesses."""
+    content: Box | None = None
+    """Around the words or the glyph that it holds."""
+    word_spans: tuple[tuple[float, float], ...] = ()
+    """Where each word starts and ends, if they are several on one line."""
     label: int | None = None
     """The element that names this one from outside."""
     header: int | None = None

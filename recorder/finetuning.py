@@ -14,19 +14,17 @@ from sic.grounding.settings import Settings
 from sic.grounding.training import parts
 from sic.grounding.training.loop import Run
 from sic.recorder.corpus import build
-from sic.recorder.corpus.generated import EVERYDAY_PAGES, GeneratedPage
+from sic.recorder.corpus.generated import FIRST_RARE, GeneratedPage
 from sic.recorder.exports.source import Source, save_image
 from sic.recorder.store import Store
-from sic.recorder.tables import TRUSTED, Status
+from sic.recorder.tables import TRUSTED, Record, Status
 
 FEWEST_SCREENS = 5
 # Generated pages stand in for every other application: some are trained on, and some only measured.
-GENERAL_PAGES = range(EVERYDAY_PAGES - 70, EVERYDAY_PAGES + 20)
+GENERAL_PAGES = range(FIRST_RARE - 70, FIRST_RARE + 20)
 MEASURED_SCREENS, MEASURED_ROWS = 30, 40
 MOST_FORGOTTEN = 0.02
-# A person's correction is worth many rows written from the DOM.
-JUDGED_WEIGHT = 6
-DETECTOR_RATE, FUSION_RATE = 4e-4, 3e-4
+DETECTOR_RATE, FUSION_RATE = 8e-4, 6e-4
 
 
 @dataclass(frozen=True)
@@ -60,8 +58,10 @@ def finetune(settings: Settings, out: Path, steps: int, cache: Path) -> Verdict:
         if annotated:
             job = parts.Job(settings, draft, Run(scratch / "detector", steps, DETECTOR_RATE), from_scratch=False)
             parts.detector(job, [annotated, parts.training_screens(general)])
-        job = parts.Job(settings, draft, Run(scratch / "direct", steps, FUSION_RATE), from_scratch=False)
-        parts.fusion(job, [[scratch / "train.jsonl"], [general / "train.jsonl"]], [], scratch / "features")
+        job = parts.Job(settings, draft, Run(scratch / "direct", steps * 2, FUSION_RATE), from_scratch=False)
+        # A person's correction is worth many rows written from the DOM, so they get steps of their own.
+        sets = [scratch / "train.jsonl", general / "train.jsonl", scratch / "corrected.jsonl"]
+        parts.fusion(job, [[labels] for labels in sets if labels.stat().st_size], [], scratch / "features")
         before, after = Grounder(settings), job.grounder()
         own, other = (
             (_right(before, labels), _right(after, labels)) for labels in (scratch / "val.jsonl", general / "val.jsonl")
@@ -72,28 +72,35 @@ def finetune(settings: Settings, out: Path, steps: int, cache: Path) -> Verdict:
 
 
 def _write_own_sets(store: Store, folder: Path) -> list[tuple[Path, AnnotatedScreen]]:
-    """Holds out every fifth screen. Returns the fully labelled ones of the rest."""
-    annotated, count = [], 0
-    with (
-        store.database.snapshot() as session,
-        (folder / "train.jsonl").open("w", encoding="utf-8") as train,
-        (folder / "val.jsonl").open("w", encoding="utf-8") as held_out,
-    ):
-        for count, (screenshot, records) in enumerate(Source(session, list(TRUSTED)), 1):
-            image, is_held_out = save_image(screenshot, folder), count % FEWEST_SCREENS == 0
-            for record in records:
-                row = Row(image=image.name, instruction=record.instruction, bbox=record.bbox, category=record.category)
-                weight = JUDGED_WEIGHT if record.status == Status.CORRECTED and not is_held_out else 1
-                (held_out if is_held_out else train).write(row.as_line() * weight)
-            if screenshot.annotation and not is_held_out:
-                annotated.append((image, AnnotatedScreen.model_validate_json(screenshot.annotation)))
-    if count < FEWEST_SCREENS:
+    """Holds out a fifth of the screens. Returns the fully labelled ones of the rest."""
+    screens, annotations = [], {}
+    with store.database.snapshot() as session:
+        for screenshot, records in Source(session, list(TRUSTED)):
+            screens.append((image := save_image(screenshot, folder), records))
+            if screenshot.annotation:
+                annotations[image] = AnnotatedScreen.model_validate_json(screenshot.annotation)
+    if len(screens) < FEWEST_SCREENS:
         advice = "Add some with `sic harvest`, or confirm predictions in `sic review`."
         raise SicError(
             "too_few_records",
-            f"Fine-tuning needs trusted records on {FEWEST_SCREENS} screens, and there are {count}. {advice}",
+            f"Fine-tuning needs trusted records on {FEWEST_SCREENS} screens, and there are {len(screens)}. {advice}",
         )
-    return annotated
+    # Corrections are too few to spare, so screens without one are held out first.
+    screens.sort(key=lambda screen: bool(_corrections(screen[1])))
+    cut = len(screens) // FEWEST_SCREENS
+    sets = {"val": screens[:cut], "train": screens[cut:], "corrected": [(i, _corrections(r)) for i, r in screens[cut:]]}
+    for name, members in sets.items():
+        rows = (
+            Row(image=image.name, instruction=record.instruction, bbox=record.bbox, category=record.category)
+            for image, records in members
+            for record in records
+        )
+        (folder / f"{name}.jsonl").write_text("".join(row.as_line() for row in rows), encoding="utf-8")
+    return [(image, annotations[image]) for image, _ in screens[cut:] if image in annotations]
+
+
+def _corrections(records: list[Record]) -> list[Record]:
+    return [record for record in records if record.status == Status.CORRECTED]
 
 
 def _right(grounder: Grounder, labels: Path) -> float:

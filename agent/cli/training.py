@@ -60,7 +60,7 @@ def corpus(
     saved_pages: Annotated[
         Path | None, typer.Option(exists=True, file_okay=False, help="A folder of MHTML sites.")
     ] = None,
-    generated: Annotated[int, typer.Option(min=0, help="How many pages to generate.")] = 2600,
+    generated: Annotated[int, typer.Option(min=0, help="How many pages to generate.")] = 2950,
     data: Data = None,
 ) -> None:
     """Harvest templates, generated pages and saved sites. Needs npm and Chromium."""
@@ -132,7 +132,10 @@ def direct(
 
 
 @app.command()
-def finetune(out: Out = BUNDLE, steps: Annotated[int, typer.Option(min=1, help="For each model.")] = 600) -> None:
+def finetune(
+    out: Out = BUNDLE,
+    steps: Annotated[int, typer.Option(min=1, help="For the detector. SICdirect gets twice as many.")] = 700,
+) -> None:
     """Train on your trusted records, and write a bundle if it wins without forgetting."""
     needs_training_extra()
     from sic.grounding.settings import Settings

@@ -9,6 +9,7 @@ from sic.grounding.answers import answer_from
 from sic.grounding.boxes import Floats, stack, unstack
 from sic.grounding.direct.features import ScreenFeatures, as_read
 from sic.grounding.direct.matching import Knowledge, Prompts, network_inputs, prompt_words
+from sic.grounding.direct.spans import named_part
 from sic.grounding.encoder import TextEncoder, words_of
 from sic.grounding.instruction import Instruction
 from sic.grounding.runtime import Model
@@ -30,10 +31,13 @@ class SicDirect:
             return Answer("direct", [], "absent")
         part = proposals(screen, instruction.query)
         features = self._features(part)
-        inputs = network_inputs(features, Prompts([instruction.query], self._encoder), self._knowledge)
-        (logits,), (shifts,) = self._model(*inputs)
+        prompts = Prompts([instruction.query], self._encoder)
+        inputs = network_inputs(features, prompts, self._knowledge)
+        (logits,), (shifts,), (parts,) = self._model(*inputs)
         odds = np.exp((logits - logits.max()) / self._temperature)
-        boxes = refined(features.boxes, shifts).clip(0, screen.size * 2)
+        boxes = refined(features.boxes, shifts * features.is_guessed[:, None]).clip(0, screen.size * 2)
+        for at in np.flatnonzero(parts > 0):
+            boxes[at] = named_part(part.elements[at], prompts.words) or boxes[at]
         elements = [replace(e, box=unstack(box)) for e, box in zip(part.elements, boxes, strict=True)]
         return answer_from("direct", part, elements, (odds / odds.sum())[:-1], self._threshold)
 

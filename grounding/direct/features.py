@@ -1,5 +1,6 @@
 """SICdirect's view of a screen: a token for each element, and how each pair lies."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Hashable
@@ -15,8 +16,16 @@ from sic.grounding.screen import Element, Screen
 # Words past these are still matched by their letters, but not embedded.
 EMBEDDED_WORDS = 10
 APPEARANCE = slice(0, len(CATEGORIES) + 10)
-ELEMENT_FEATURES, PAIR_FEATURES = 71, 29
+ELEMENT_FEATURES, PAIR_FEATURES = 85, 29
 SIDES = ("left", "right", "above", "below")
+# What a text looks like, which its words do not say.
+TEXT_SHAPES = {
+    "date": re.compile(r"\d{4}-\d\d-\d\d|\b\d\d?/\d\d?/\d\d|\b[A-Z][a-z]{2,8} (\d\d?, )?(19|20)\d\d\b"),
+    "phone": re.compile(r"\d{2}[ .)-]+\d{2,4}[ .-]+\d{3}|\b0\d{2,4} \d{6}"),
+    "email": re.compile(r"\w@\w"),
+    "site": re.compile(r"www\.|https?:"),
+    "price": re.compile(r"[$€£] ?\d"),
+}
 
 
 def fold(word: str) -> str:
@@ -55,6 +64,7 @@ class ScreenFeatures:
         self.elements = screen.elements
         self.text = ScreenText(screen.elements, encoder)
         self.boxes = stack([element.box for element in screen.elements])
+        self.is_guessed = np.array([element.drawn < 1 for element in screen.elements])
         geometry = Geometry(self.boxes, screen.line_height)
         same_category = _equal([element.category for element in screen.elements])
         same_name = same_category & _equal([self._identity(screen, e) for e in screen.elements])
@@ -68,6 +78,8 @@ class ScreenFeatures:
             self._placement(screen, geometry),
             np.array([_shape_of_text(element) for element in screen.elements]),
             *(_rank(group, earlier) for group in groups),
+            np.array([[bool(shape.search(e.text)) for shape in TEXT_SHAPES.values()] for e in screen.elements]),
+            self._margins(geometry),
         ], dtype=np.float32)  # fmt: skip
         self.pairs = self._pairs(geometry, [same_name, same_category, earlier])
 
@@ -87,6 +99,13 @@ class ScreenFeatures:
             np.full(len(g.x), is_dialog.any()),
         ]
         return np.hstack([self.boxes / size * 2 - 1, np.stack(others, 1)], dtype=np.float32)
+
+    def _margins(self, g: Geometry) -> Floats:
+        """The room inside and around each box, from which edges that are not drawn can be judged."""
+        contents = stack([element.content or element.box for element in self.elements])
+        inside = (contents - self.boxes) / (self.boxes[:, 2:] - self.boxes[:, :2]).min(1, keepdims=True)
+        outside = [1 / (1 + g.distances(side).min(1).clip(0)) for side in SIDES]
+        return np.column_stack([np.tanh(inside * 2), *outside, [element.drawn for element in self.elements]])
 
     def _pairs(self, g: Geometry, likenesses: list[np.ndarray]) -> Floats:
         """Channels first: how the element of each column lies to that of each row."""

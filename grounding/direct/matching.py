@@ -161,9 +161,7 @@ def _icon_matches(
     screen: ScreenFeatures, prompts: Prompts, knowledge: Knowledge, phrase_mask: np.ndarray
 ) -> tuple[list[np.ndarray], list[np.ndarray]]:
     icons = knowledge.icons
-    odds = np.zeros((len(icons), len(screen.elements)), np.float32)
-    for column, element in enumerate(screen.elements):
-        odds[list(element.icon), column] = list(element.icon.values())
+    odds = icons.odds(screen.elements)
     has_word = np.zeros((len(prompts.words), len(icons.texts)), np.float32)
     for row, word in enumerate(prompts.words):
         has_word[row, icons.with_word.get(word.lower(), [])] = 1

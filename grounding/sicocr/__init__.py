@@ -18,6 +18,8 @@ from sic.grounding.sicocr.space import Space
 
 # Chosen on the validation split: the score of "nothing here", and how sharply scores decide.
 ABSENT_SCORE, SHARPNESS, THRESHOLD = 0.45, 30.0, 0.4
+# A small doubt about its category must not put one of several alike behind the others.
+DECISIVE = 3
 
 
 class LocalMatcher:
@@ -101,8 +103,8 @@ class Components:
             worth = others | {name: 1 - 0.035 * place for place, name in enumerate(types)}
         return np.array(
             [
-                sum(worth.get(name, 0) * odds for name, odds in e.odds.items())
-                / sum(e.odds.values())
+                sum(worth.get(name, 0) * odds**DECISIVE for name, odds in e.odds.items())
+                / sum(odds**DECISIVE for odds in e.odds.values())
                 * (0.94 + 0.06 * e.score)
                 if e.category not in REGIONS or e.category in types
                 else 0

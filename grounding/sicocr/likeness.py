@@ -35,10 +35,7 @@ class Comparer:
         self._words = [as_read(word) for word in self._text.words]
         self._intents = knowledge.meanings.of_labels(self._text.wholes)
         self._has_digits = np.array([bool(re.search(r"\d", text)) for text in self._text.squashed])
-        odds = np.zeros((len(knowledge.icons), len(screen.elements)), np.float32)
-        for element in screen.elements:
-            odds[list(element.icon), element.id] = list(element.icon.values())
-        self._icon_odds = odds**0.2
+        self._icon_odds = knowledge.icons.odds(screen.elements) ** 0.2
 
     def __call__(self, phrases: list[Phrase], names: set[str]) -> dict[Phrase, Likeness]:
         """`names` are the words that quotes or capitals mark as being on the screen."""

@@ -6,10 +6,13 @@ from typing import Literal
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
+from sic.grounding.boxes import centre, holds, iou, pairwise_iou, stack
 from sic.grounding.direct import proposals
 from sic.grounding.direct.features import APPEARANCE, ScreenFeatures
 from sic.grounding.direct.matching import ICON_WHOLE_MATCHES, ICON_WORD_MATCHES, Inputs, Prompts, network_inputs
+from sic.grounding.direct.spans import named_part
 from sic.grounding.grounder import Grounder
 from sic.grounding.training.direct_net import DirectNet
 from sic.grounding.training.examples import Example, overlaps
@@ -27,6 +30,11 @@ class Batch:
     shared: Tensor
     """The probability that each element should get, where several fit equally."""
     shifts: Tensor
+    """From each element's box to the right one, in units of its shorter side."""
+    sides: Tensor
+    """Each element's width and height in those units, and 0 where its box is not a guess."""
+    parts: Tensor
+    """1 where the named part of an element fits better than the whole, 0 where worse, and -1 where there is none."""
 
 
 def make_batch(
@@ -39,10 +47,17 @@ def make_batch(
     boxes = features.boxes
     fits, shared = np.zeros((2, len(chosen), len(boxes) + 1), np.float32)
     shifts = np.zeros((len(chosen), len(boxes), 4), np.float32)
+    parts = np.full((len(chosen), len(boxes)), -1, np.float32)
     for at, row in enumerate(example.rows[i] for i in chosen):
         if row.bbox:
             fits[at, :-1] = overlaps(screen, boxes, [row.bbox], row.category)[0]
             shifts[at] = (row.bbox - boxes) / (boxes[:, 2:] - boxes[:, :2]).min(1, keepdims=True)
+            for near in np.flatnonzero(pairwise_iou(stack([row.bbox]), boxes)[0]):
+                part = named_part(screen.elements[near], prompts.sentences[at])
+                fit = iou(part, row.bbox) if part and holds(row.bbox, centre(part)) else 0
+                if fit or (part and fits[at, near]):
+                    parts[at, near] = fit > fits[at, near]
+                    fits[at, near] = max(fit, fits[at, near])
         elif row.equals:
             equals = overlaps(screen, boxes, row.equals, row.category)
             shared[at, equals.argmax(1)[equals.any(1)]] = 1
@@ -51,7 +66,9 @@ def make_batch(
     best = ~shared.any(1)
     shared[best, fits[best].argmax(1)] = 1
     shared /= shared.sum(1, keepdims=True)
-    return Batch(inputs, *(torch.from_numpy(part).to(DEVICE) for part in (fits, shared, shifts)))
+    sides = boxes[:, 2:] - boxes[:, :2]
+    sides *= features.is_guessed[:, None] / sides.min(1, keepdims=True)
+    return Batch(inputs, *(torch.from_numpy(part).to(DEVICE) for part in (fits, shared, shifts, sides, parts)))
 
 
 def _ablate(inputs: Inputs, without: Ablation | None) -> Inputs:
@@ -68,9 +85,8 @@ def _ablate(inputs: Inputs, without: Ablation | None) -> Inputs:
     return inputs
 
 
-def predict(model: DirectNet, batch: Batch) -> tuple[Tensor, Tensor]:
-    logits, shifts = model(*(torch.from_numpy(part).to(DEVICE) for part in batch.inputs))
-    return logits, shifts
+def predict(model: DirectNet, batch: Batch) -> tuple[Tensor, ...]:
+    return tuple(model(*(torch.from_numpy(part).to(DEVICE) for part in batch.inputs)))
 
 
 def _miss(logits: Tensor, fits: Tensor) -> Tensor:
@@ -79,15 +95,29 @@ def _miss(logits: Tensor, fits: Tensor) -> Tensor:
 
 
 def _losses(model: DirectNet, batch: Batch) -> Losses:
-    logits, shifts = predict(model, batch)
+    logits, shifts, parts = predict(model, batch)
     is_ambiguous = batch.shared.max(1).values < 1
     best = -(logits.log_softmax(1) * batch.shared).sum(1)
-    located = (batch.fits[:, :-1] > 0) & ~is_ambiguous[:, None]
+    located = (batch.fits[:, :-1] > 0) & ~is_ambiguous[:, None] & (batch.sides[:, 0] > 0) & (batch.parts < 1)
+    has_part = batch.parts >= 0
+    sides = batch.sides.expand(len(logits), -1, -1)[located]
     return {
         "match": _miss(logits, batch.fits).sum() / ROWS_PER_SCREEN,
         "best box": (best * (0.2 + 0.6 * is_ambiguous)).sum() / ROWS_PER_SCREEN,
-        "refine": (shifts - batch.shifts.clamp(-1.5, 1.5))[located].abs().sum() * 0.15 / ROWS_PER_SCREEN,
+        "refine": (1 - _iou(sides, shifts[located], batch.shifts[located])).sum() * 0.7 / ROWS_PER_SCREEN,
+        "part": functional.binary_cross_entropy_with_logits(parts[has_part], batch.parts[has_part], reduction="sum")
+        * (0.5 / ROWS_PER_SCREEN),
     }
+
+
+def _iou(sides: Tensor, first: Tensor, second: Tensor) -> Tensor:
+    """Of two shifts of the same boxes."""
+
+    def area(starts: Tensor, ends: Tensor) -> Tensor:
+        return (sides + ends - starts).clamp(min=0.01).prod(1)
+
+    shared = area(torch.maximum(first[:, :2], second[:, :2]), torch.minimum(first[:, 2:], second[:, 2:]))
+    return shared / (area(first[:, :2], first[:, 2:]) + area(second[:, :2], second[:, 2:]) - shared)
 
 
 def train_direct(

@@ -10,7 +10,7 @@ from sic.grounding.encoder import WIDTH as TEXT_WIDTH
 
 WIDTH, EVIDENCE = 64, 24
 # Softmax heads pick a neighbour, such as a label. Sigmoid heads add up a row, or count.
-PICKING_HEADS, SUMMING_HEADS = 5, 3
+PICKING_HEADS, SUMMING_HEADS = 10, 6
 HEADS = PICKING_HEADS + SUMMING_HEADS
 QUERIES = 2
 WORD_HEADS, WORD_REACH = 4, 6
@@ -78,10 +78,10 @@ class FusionLayer(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.value = nn.Linear(WIDTH, WIDTH // 2)
-        self.steer = nn.Linear(WIDTH + WIDTH // 2, 2 * WIDTH)
+        self.value = nn.Linear(WIDTH, WIDTH)
+        self.steer = nn.Linear(2 * WIDTH, 2 * WIDTH)
         self.own = nn.Linear(WIDTH, WIDTH)
-        self.heard = nn.Linear(WIDTH // 2, WIDTH, bias=False)
+        self.heard = nn.Linear(WIDTH, WIDTH, bias=False)
         self.merge = nn.Linear(WIDTH, WIDTH)
 
     def forward(self, states: Tensor, prompt: Tensor, relations: Tensor) -> Tensor:
@@ -109,8 +109,9 @@ class DirectNet(nn.Module):
         self.word_role = nn.Linear(WIDTH, 3 * EVIDENCE)
         self.gather = nn.Linear(EVIDENCE + WHOLE_MATCHES + 2 * QUERIES, WIDTH)
         self.wanted = nn.Linear(WIDTH, 2 * WIDTH)
-        self.fusion = nn.ModuleList(FusionLayer() for _ in range(3))
+        self.fusion = nn.ModuleList(FusionLayer() for _ in range(4))
         self.output = nn.Linear(WIDTH, 5)
+        self.output_part = nn.Linear(WIDTH, 1)
         self.output_absent = perceptron(2 * WIDTH, WIDTH, 1)
         nn.init.zeros_(self.output.weight)
         nn.init.zeros_(self.output.bias)
@@ -120,8 +121,9 @@ class DirectNet(nn.Module):
     def forward(
         self, tokens: Tensor, pairs: Tensor, texts: Tensor, words: Tensor, word_features: Tensor,
         membership: Tensor, word_matches: Tensor, whole_matches: Tensor,
-    ) -> tuple[Tensor, Tensor]:  # fmt: skip
-        """A logit for each element and, last, for "nothing here"; and each box's refinement."""
+    ) -> tuple[Tensor, Tensor, Tensor]:  # fmt: skip
+        """A logit for each element and, last, for "nothing here"; each box's refinement; and
+        a logit for whether only the words that the prompt names are meant."""
         elements = self.element(tokens)
         relations = self.relations(elements, pairs)
         roles = self._read_prompt(words, word_features, word_matches, membership, elements)
@@ -149,7 +151,7 @@ class DirectNet(nn.Module):
         logits = outputs[..., 0] * 2
         favourite = (logits.softmax(-1).T[..., None] * states).sum(0)
         absent = self.output_absent(torch.cat([prompt, favourite], -1))
-        return torch.cat([logits, absent], -1), outputs[..., 1:] / 8
+        return torch.cat([logits, absent], -1), outputs[..., 1:] / 8, self.output_part(states)[..., 0].T
 
     def _read_prompt(
         self, words: Tensor, features: Tensor, matches: Tensor, membership: Tensor, elements: Tensor

@@ -66,12 +66,14 @@ def draw_line(rng: random.Random) -> tuple[Pixels, str]:
         text = "".join(rng.choices(OTHER_SCRIPTS + "→← aeo", k=rng.randint(1, 8))).strip() or "→"
     size = rng.choice([10, 11, 12, 12, 13, 13, 14, 14, 15, 16, 16, 18, 22, 28])
     font = _font(rng.choice(fonts), size)
-    width, baseline = font.getlength(text), round(size * 1.5)
+    tracking = size * rng.uniform(0.04, 0.22) * (rng.random() < (0.25 if text.isupper() else 0.03))
+    width, baseline = font.getlength(text) + tracking * (len(text) - 1), round(size * 1.5)
     paper = rng.randrange(256)
     colour = (paper + rng.randint(70, 186)) % 256
     canvas = Image.new("L", (round(width) + 2 * size, round(size * 2.2)), paper)
     pen = ImageDraw.Draw(canvas)
-    pen.text((size, baseline), text, colour, font, anchor="ls")
+    for at, piece in enumerate(text if tracking else [text]):
+        pen.text((size + font.getlength(text[:at]) + at * tracking, baseline), piece, colour, font, anchor="ls")
     if rng.random() < 0.1:
         pen.line((size, baseline + 1 + size // 15, size + width, baseline + 1 + size // 15), colour)
     if rng.random() < 0.08:

@@ -55,6 +55,11 @@ class Content:
         self._used.update(labels)
         return first.extra[0], labels or [first.label]
 
+    def siblings(self, kind: str) -> list[Entry]:
+        """Entries that stand together in the bank, as they would on a page."""
+        first = self.entry(kind)
+        return [e for e in self._unused if (e.domain, e.section, e.kind) == (first.domain, first.section, kind)][:4]
+
     def words(self, fewest: int, most: int) -> str:
         return " ".join(random_word(self.rng) for _ in range(self.rng.randint(fewest, most)))
 
@@ -64,6 +69,16 @@ class Content:
 
     def person(self) -> str:
         return f"{self.rng.choice(GIVEN_NAMES)} {random_word(self.rng, 1.5).title()}"
+
+    def email(self) -> str:
+        return f"{self.person().lower().replace(' ', '.')}@example.org"
+
+    def phone(self) -> str:
+        form = self.rng.choice(["###-###-####", "(###) ###-####", "+## ### ### ####", "+# ###.###.####", "0### ######"])
+        return "".join(str(self.rng.randrange(10)) if mark == "#" else mark for mark in form)
+
+    def site(self) -> str:
+        return f"{self.rng.choice(['www.', 'https://'])}{self.words(1, 1)}.example"
 
     def title(self) -> str:
         return " ".join(random_word(self.rng, 0.8) for _ in range(self.rng.randint(1, 3))).capitalize()
@@ -81,7 +96,7 @@ class Content:
             (pick(["Title", "Item", "Product", "Project"]), self.title),
             (pick(["Name", "Plan", "Group"]), lambda: f"{stem} {self.words(1, 1)}"),
             ("File", lambda: f"{self.words(1, 2).replace(' ', pick('-_'))}.{pick(['pdf', 'csv', 'txt', 'png'])}"),
-            ("Email", lambda: f"{self.person().lower().replace(' ', '.')}@example.org"),
+            ("Email", self.email),
         ])  # fmt: skip
 
     def column(self) -> Column:

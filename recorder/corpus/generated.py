@@ -2,7 +2,7 @@
 
 import random
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -11,6 +11,7 @@ from sic.grounding.annotated import split_of
 from sic.grounding.training import npm
 from sic.recorder.corpus import blocks
 from sic.recorder.corpus.blocks import box, some
+from sic.recorder.corpus.context_blocks import CONTEXT_BLOCKS
 from sic.recorder.corpus.rare_blocks import RARE_BLOCKS
 from sic.recorder.corpus.skin import Skin
 from sic.recorder.corpus.views import random_window
@@ -18,8 +19,8 @@ from sic.recorder.corpus.widgets import Widgets, kits
 from sic.recorder.harvest import Harvested, Harvester
 
 LIBRARY_SHARE = 0.36
-# Pages from this seed on are mostly rare blocks.
-EVERYDAY_PAGES = 2100
+# Pages from these seeds on are mostly made of rare blocks, and of blocks that need their context.
+FIRST_RARE, FIRST_CONTEXT = 2100, 2600
 HEADER_ICONS = [
     "search",
     "bell",
@@ -73,9 +74,8 @@ class GeneratedPage:
         harvester.resize(width, height, scale)
         with tempfile.TemporaryDirectory() as scratch:
             path = Path(scratch, "page.html")
-            path.write_text(
-                page(rng, library, split_of(source) != "train", width, self.seed >= EVERYDAY_PAGES), encoding="utf-8"
-            )
+            special = CONTEXT_BLOCKS if self.seed >= FIRST_CONTEXT else RARE_BLOCKS * (self.seed >= FIRST_RARE)
+            path.write_text(page(rng, library, split_of(source) != "train", width, special), encoding="utf-8")
             harvester.page.goto(path.as_uri())
             harvester.scroll_to(0)
             yield harvester.capture(source, still=True)
@@ -83,7 +83,9 @@ class GeneratedPage:
                 yield harvester.capture(source, still=True)
 
 
-def page(rng: random.Random, library: str | None, held_out: bool, width: int, rare: bool) -> str:
+def page(
+    rng: random.Random, library: str | None, held_out: bool, width: int, special: list[Callable[[Widgets], str]]
+) -> str:
     kit = kits()[library or "plain"]
     w = Widgets(rng, kit, Skin(rng, bool(library)), held_out)
     sheet = ""
@@ -96,9 +98,11 @@ def page(rng: random.Random, library: str | None, held_out: bool, width: int, ra
     columns = rng.choice([1, 1, 2, 2, 3 if width > 1600 else 1]) if wide else 1
 
     def block() -> str:
-        return box("cell", [rng.choice(RARE_BLOCKS)(w)]) if rare and w.chance(0.8) else blocks.random_block(w)
+        return box("cell", [rng.choice(special)(w)]) if special and w.chance(0.8) else blocks.random_block(w)
 
-    stacks = [box("stack", some(w, 3 + 4 * rare, 4 + 4 * rare, block), "gap:18px") for _ in range(columns)]
+    stacks = [
+        box("stack", some(w, 7, 8, block) if special else some(w, 3, 4, block), "gap:18px") for _ in range(columns)
+    ]
     limit = rng.choice(["none", "none", "1100px", "720px" if columns == 1 else "1200px"])
     main = box(
         "stack",

@@ -131,6 +131,9 @@ class Widgets:
             )
         return f'<div class="z-fill" style="position:relative;width:{width};max-width:100%">{control}{adornment}</div>'
 
+    def blank_input(self) -> str:
+        return self._markup("input", attrs='type="text"')
+
     def search(self) -> str:
         pick = self.rng.choice
         hint = pick(["Search", "Search...", f"Search {self.content.label('tab').lower()}", "Filter", "Keyword", " "])

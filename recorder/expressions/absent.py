@@ -9,7 +9,7 @@ from sic.grounding.training.vocabulary import bank, random_word
 from sic.recorder.expressions.named import FILLERS, KINDS, entries_by_label, reword
 from sic.recorder.expressions.related import in_row, row_key
 from sic.recorder.expressions.scene import Scene, Thing, family, key
-from sic.recorder.expressions.sentences import ORDINALS, Sentences
+from sic.recorder.expressions.sentences import ORDINALS, PLAIN_NOUNS, Sentences
 
 
 def _is_missing(scene: Scene, name: str) -> bool:
@@ -89,3 +89,18 @@ def wrong_kind(scene: Scene, say: Sentences, thing: Thing) -> str | None:
         return None
     category = say.rng.choice(["text_field", "checkbox", "radio"])
     return say.step(category, say.phrase(category, say.written(thing.name), plain=True))
+
+
+def only_in_prose(scene: Scene, say: Sentences, _: Thing) -> str | None:
+    """A button or a field, where those words are only part of a sentence."""
+    prose = [thing.name.split() for thing in scene.things if thing.category == "text" and thing.name.count(" ") > 5]
+    if not prose:
+        return None
+    words = say.rng.choice(prose)
+    start = say.rng.randrange(len(words))
+    name = key(" ".join(words[start : start + say.rng.randint(1, 2)]))
+    named = {word for control in scene.controls for word in key(control.name).split()}
+    if len(name) < 4 or set(name.split()) & (named | FILLERS):
+        return None
+    category = say.rng.choice(["button", "button", "text_field", "checkbox", "tab", "list"])
+    return say.step(category, f"the {say.written(name.capitalize())} {PLAIN_NOUNS[category]}")

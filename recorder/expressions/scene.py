@@ -58,8 +58,10 @@ class Scene:
         items = [item for item in screen.items if not item.covered]
         self.lines = [i.name for i in items if i.category == "text" and i.name]
         self.words = {word for item in screen.items for word in key(item.name).split()}
+        self.line_words = [set(key(line).split()) for line in self.lines]
         self.dialogs = [item.box for item in items if item.category == "dialog"]
         self.images = [item for item in items if item.category == "image"]
+        self.logos = [item for item in self.images if "logo" in item.name.lower()]
         self.glyphs = {concept_named(item.icon) for item in screen.items if item.icon}
         placed = [i for i in items if i.category in CONTROLS or (i.category == "text" and not i.owned)]
         self._shown = f" {key(' '.join(self.lines))} "

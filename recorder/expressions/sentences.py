@@ -17,6 +17,8 @@ NOUNS: dict[str, list[str]] = _FRAMES["nouns"]
 VERBS: dict[str, list[str]] = _FRAMES["verbs"]
 SIDES: dict[str, list[str]] = _FRAMES["sides"]
 PLACES: dict[str, list[str]] = _FRAMES["places"]
+SHAPES: dict[str, dict[str, list[str]]] = _FRAMES["shapes"]
+VAGUE_NOUNS = ["one", "item", "element", "entry", "option", "control", "thing"]
 # Nouns that leave no doubt about the category.
 PLAIN_NOUNS = {category: nouns[0] for category, nouns in NOUNS.items()}
 
@@ -26,6 +28,8 @@ class Sentences:
         self.rng, self._shown = rng, shown_texts
         self.wordy = False
         """Whether values are phrases, like real options and messages."""
+        self.vague = False
+        """Whether a control may be called by any noun, as one is by what it stands for."""
 
     def chance(self, odds: float) -> bool:
         return self.rng.random() < odds
@@ -49,6 +53,8 @@ class Sentences:
         return self.rng.choice([name[:at] + slip + name[at + 2 :], name + "s", name.replace(" ", "", 1)])
 
     def noun(self, category: str, plain: bool = False) -> str:
+        if self.vague and category in ("button", "link", "tab") and self.chance(0.2):
+            return self.rng.choice([self.rng.choice(VAGUE_NOUNS), self.rng.choice(THINGS), random_word(self.rng)])
         if plain:
             return PLAIN_NOUNS[category]
         # People are loose about what is a button, a link or a tab.

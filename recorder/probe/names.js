@@ -2,6 +2,7 @@
 
 const ROW = "tr, [role=row], li, article";
 const HEADING = "legend, caption, h1, h2, h3, h4, h5, h6, [role=heading]";
+const LANDMARK = "header, footer, nav, aside, form, table, ol, ul, [role=navigation], [role=toolbar], [role=region]";
 
 /** @param {any} control @returns {any[]} */
 function labelsOf(control) {
@@ -74,6 +75,16 @@ function sectionOf(control) {
   return "";
 }
 
+/** What the page's own markup calls the nearest list, form or navigation around the control. @param {any} control */
+function landmarkOf(control) {
+  const ownName = (/** @type {any} */ part) =>
+    tidy(part.getAttribute("aria-label")) ||
+    (part.matches("ol, ul, nav") && /^[a-z]{4,}$/.test(part.className) ? part.className : "") ||
+    (part.matches("header, footer, form, table") ? part.localName : "");
+  const part = nearest(parentOf(control), (element) => element.matches(LANDMARK) && ownName(element));
+  return part ? ownName(part).toLowerCase() : "";
+}
+
 /** @param {any} control */
 function describe(control) {
   const [red, green, blue, alpha] = channelsOf(styleOf(control).backgroundColor);
@@ -85,6 +96,7 @@ function describe(control) {
     row: rowOf(control),
     column: columnOf(control),
     section: sectionOf(control),
+    landmark: landmarkOf(control),
     colour: alpha > 200 ? [red, green, blue] : null,
     checked: checkedState(control),
   };

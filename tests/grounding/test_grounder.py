@@ -162,3 +162,20 @@ def test_a_project_chooses_its_bundle(tmp_path, monkeypatch):
 
 def test_shipped_weights_fit_their_budget(grounder):
     assert sum(path.stat().st_size for path in grounder.bundle.folder.iterdir()) < 30e6
+
+
+def test_a_link_that_looks_like_its_sentence_is_found_by_its_words(grounder, page):
+    page.set_content(
+        "<p style='font:16px sans-serif;margin:60px'>Orders ship within a week. By ordering you accept our "
+        "<a href=# style='color:inherit;text-decoration:none'>returns policy</a>."
+    )
+    rect = page.locator("a").bounding_box()
+    target = grounder.ground(page.screenshot(), Instruction.parse("click the returns policy link")).target
+    assert iou(target.bbox, (rect["x"], rect["y"], rect["x"] + rect["width"], rect["y"] + rect["height"])) > 0.6
+
+
+def test_the_days_of_a_calendar_are_read(grounder, page):
+    days = "".join(f"<span style='width:32px;line-height:32px;text-align:center'>{day}</span>" for day in range(1, 29))
+    page.set_content(f"<div style='font:14px sans-serif;display:flex;flex-wrap:wrap;width:224px;margin:40px'>{days}")
+    read = {element.text for element in grounder.screen(page.screenshot()).elements}
+    assert len(read & set(map(str, range(1, 29)))) >= 26

@@ -5,7 +5,11 @@ from support import DEMO_PAGE, sic, stored
 
 from sic.recorder import sites
 from sic.recorder.corpus import generated
-from sic.recorder.expressions import write_rows
+from sic.recorder.corpus.context_blocks import CONTEXT_BLOCKS
+from sic.recorder.corpus.rare_blocks import RARE_BLOCKS
+from sic.recorder.expressions import anchored, write_rows
+from sic.recorder.expressions.scene import Scene
+from sic.recorder.expressions.sentences import Sentences
 from sic.recorder.harvest import Harvester
 
 
@@ -92,6 +96,21 @@ def test_no_instruction_picks_one_of_two_alike_by_name_alone(harvest):
     }
 
 
+def test_a_few_words_of_a_question_point_at_its_own_answers(harvest):
+    questions = {"parking": "Would you like parking at the venue?", "dinner": "Would you like dinner on Friday?"}
+    answers = "<label><input type=radio> Yes</label> <label><input type=radio> No</label>"
+    screen = harvest("".join(f"<fieldset><legend>{text}</legend>{answers}</fieldset>" for text in questions.values()))
+    scene, say = Scene(screen), Sentences(random.Random(0), [])
+    sentences = [(anchored.by_anchor(scene, say, thing) or "", thing) for thing in scene.controls * 40]
+    for word, question in questions.items():
+        assert {thing.item.section for sentence, thing in sentences if word in sentence} == {question}
+
+
+def test_a_part_of_the_page_is_called_what_its_markup_calls_it(harvest):
+    screen = harvest("<nav aria-label='Quick links'><a href=#>Help</a></nav><footer><p><a href=#>Help</a></footer>")
+    assert [item.landmark for item in screen.items if item.category in ("link", "tab")] == ["quick links", "footer"]
+
+
 def test_the_command_stores_once_and_reports_what_failed(home, site):
     missing = site.add("x") + "-missing"
     first = sic("harvest", DEMO_PAGE, missing)
@@ -103,8 +122,9 @@ def test_the_command_stores_once_and_reports_what_failed(home, site):
 
 
 def test_generated_pages_repeat_and_are_labelled(page):
-    assert generated.page(random.Random(5), None, False, 1280, True) == generated.page(
-        random.Random(5), None, False, 1280, True
+    first, second = (
+        generated.page(random.Random(5), None, False, 1280, RARE_BLOCKS + CONTEXT_BLOCKS) for _ in range(2)
     )
+    assert first == second
     screen = next(generated.GeneratedPage(0).harvest(Harvester(page))).screen
     assert {"text", "button"} <= {item.category for item in screen.items}
