@@ -34,7 +34,7 @@ def cache(name: str) -> Path:
 def needs_training_extra() -> None:
     from importlib.util import find_spec
 
-    if not all(map(find_spec, ("torch", "ultralytics", "onnx", "resvg_py"))):
+    if not all(map(find_spec, ("torch", "ultralytics", "onnx", "resvg_py", "threadpoolctl"))):
         raise SicError("bad_setting", 'Training needs the extra [train]: pip install ".[train]" in a clone.')
 
 
@@ -75,7 +75,7 @@ def corpus(
 
 
 @train.command()
-def detector(data: Data = None, out: Out = BUNDLE, steps: Steps = 17_000, from_scratch: Scratch = False) -> None:
+def detector(data: Data = None, out: Out = BUNDLE, steps: Steps = 27_500, from_scratch: Scratch = False) -> None:
     """Train the YOLOv8 detector."""
     with job("detector", out, steps, from_scratch, data and data.resolve()) as started:
         from sic.grounding.training import parts
@@ -84,7 +84,7 @@ def detector(data: Data = None, out: Out = BUNDLE, steps: Steps = 17_000, from_s
 
 
 @train.command()
-def reader(data: Data = None, out: Out = BUNDLE, steps: Steps = 7_500, from_scratch: Scratch = False) -> None:
+def reader(data: Data = None, out: Out = BUNDLE, steps: Steps = 13_000, from_scratch: Scratch = False) -> None:
     """Train the quick text reader."""
     with job("reader", out, steps, from_scratch, data and data.resolve()) as started:
         from sic.grounding.training import parts
@@ -93,7 +93,7 @@ def reader(data: Data = None, out: Out = BUNDLE, steps: Steps = 7_500, from_scra
 
 
 @train.command()
-def icons(out: Out = BUNDLE, steps: Steps = 3_000, from_scratch: Scratch = False) -> None:
+def icons(out: Out = BUNDLE, steps: Steps = 6_000, from_scratch: Scratch = False) -> None:
     """Train the icon classifier."""
     with job("icons", out, steps, from_scratch) as started:
         from sic.grounding.training import parts
@@ -117,7 +117,7 @@ def direct(
         list[Path] | None, typer.Option(exists=True, dir_okay=False, help="Held-out sets, to calibrate on.")
     ] = None,
     out: Out = BUNDLE,
-    steps: Steps = 19_000,
+    steps: Steps = 35_000,
     from_scratch: Scratch = False,
 ) -> None:
     """Train SICdirect on labelled sets."""
@@ -134,7 +134,7 @@ def direct(
 @app.command()
 def finetune(
     out: Out = BUNDLE,
-    steps: Annotated[int, typer.Option(min=1, help="For the detector. SICdirect gets twice as many.")] = 700,
+    steps: Annotated[int, typer.Option(min=1, help="For the detector. SICdirect gets twice as many.")] = 500,
 ) -> None:
     """Train on your trusted records, and write a bundle if it wins without forgetting."""
     needs_training_extra()

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 from torch import Tensor
 from torch.nn import functional
 
@@ -134,7 +135,9 @@ def train_direct(
             parts.append(_losses(model, make_batch(example, chosen, grounder, rng, without)))
         return {name: torch.stack([part[name] for part in parts]).mean() for name in parts[0]}
 
-    fit(model, losses_at, run)
+    # NumPy's threads would spin against torch's, and halve the speed.
+    with threadpool_limits(1, "blas"):
+        fit(model, losses_at, run)
 
 
 @torch.no_grad()
