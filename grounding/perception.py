@@ -140,7 +140,7 @@ def _with_links_by_colour(lines: list[Line], controls: list[Element]) -> list[El
     is_link = np.array([control.category == "link" for control in controls], bool)
     scores = (holds * [control.score for control in controls]).max(1, initial=0.5)
     is_free = ~holds[:, ~is_link].any(1)
-    is_replaced = holds[is_free].any(0)
+    is_replaced = holds[is_free].sum(0) > 0
     return [control for control, replaced in zip(controls, is_replaced, strict=True) if not replaced] + [
         Element(0, "link", "", parts[at], float(scores[at]), {"link": 1.0}) for at in np.flatnonzero(is_free)
     ]
