@@ -72,7 +72,10 @@ class Ocr:
         return self._first_readings.get(lines, pixel_key, lambda new: self._quick.read(list(map(grey, new))))
 
     def read(self, lines: list[Pixels]) -> list[Reading]:
-        readings = self.glance(lines)
+        readings = [
+            Reading(reading.text, 0.0) if _is_partly_selected(line) else reading
+            for line, reading in zip(lines, self.glance(lines), strict=True)
+        ]
         doubted = _worth_a_second_look(lines, readings)
         seconds = self._second_readings.get(
             [lines[i] for i in doubted], pixel_key, lambda new: list(map(self._engine, new))
@@ -81,7 +84,20 @@ class Ocr:
             first = readings[index]
             if second.text and (second.confidence > first.confidence or _is_foreign(lines[index], first.text)):
                 readings[index] = second
-        return [Reading(" ".join(text.replace(UNKNOWN, " ").split()), confidence) for text, confidence in readings]
+        return [Reading(_cleaned(text), confidence) for text, confidence in readings]
+
+
+def _cleaned(text: str) -> str:
+    """A dashed or dotted border reads as a long row of marks, and says nothing."""
+    is_rule = len(text) > 15 and sum(map(str.isalnum, text)) < len(text) / 10
+    return "" if is_rule else " ".join(text.replace(UNKNOWN, " ").split())
+
+
+def _is_partly_selected(line: Pixels) -> bool:
+    """The quick reader takes a line to have one colour of paper."""
+    rims = np.sort(line[[0, -1], :, 0], 1)
+    fifth = rims.shape[1] // 5
+    return bool((rims[:, -1 - fifth] - rims[:, fifth]).min() > 100)
 
 
 def _worth_a_second_look(lines: list[Pixels], readings: list[Reading]) -> list[int]:

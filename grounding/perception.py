@@ -93,7 +93,7 @@ class Perception:
             spans = lines[own[0]].spans_of(text) if is_guessed and len(own) == 1 else ()
             read.append(replace(control, box=box, text=text, content=content, word_spans=spans))
             # What a doubtful or many-lined control holds may be wanted on its own.
-            if len(own) > 1 + (control.score > 0.6 and control.category not in FIELDS):
+            if len(own) > (control.score > 0.6) + (control.category not in FIELDS):
                 loose += own
         return read, [
             Element(0, "text", text, boxes[i], scored[i][1], {"text": 1.0}, word_spans=lines[i].spans_of(text))
