@@ -28,7 +28,7 @@ def main(labels):
     for count in (len(screens) // 10, len(screens) // 10 * 10):
         with (part := SCRATCH / "part.jsonl").open("w") as file:
             for image, rows in screens[:count]:
-                file.writelines(row.model_copy(update={"image": str(image)}).as_line() for row in rows)
+                file.writelines(row.model_copy(update={"image": str(image.resolve())}).as_line() for row in rows)
         print(f"eval, {count} screens:", measured("eval", part), flush=True)
 
 
