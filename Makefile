@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # Strict mode links each file, so it is run again whenever one is added or removed.
 SOURCE_FOLDERS := $(shell find agent extension grounding recorder -type d -not -name __pycache__)
 INSTALL := $(BIN)/pip install --quiet --config-settings editable_mode=strict --editable
-BROWSER := $(BIN)/python -m sic.recorder.chromium
+BROWSER := $(BIN)/python -m sic.recorder.harvest.chromium
 
 .PHONY: demo test lint
 

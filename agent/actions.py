@@ -11,7 +11,7 @@ from sic.agent.browser import Button
 from sic.agent.errors import DialogOpen, NotYet, StepError
 from sic.agent.sight import Spot
 from sic.agent.steps import Step, items_of
-from sic.grounding.instruction import PLACEHOLDER, unquote
+from sic.grounding.language.instruction import PLACEHOLDER, unquote
 
 if TYPE_CHECKING:
     from sic.agent.loop import Loop

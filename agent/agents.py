@@ -22,10 +22,10 @@ Result = TypeVar("Result")
 def grounding_for(settings: Settings) -> Grounding:
     """Agents with the same settings share their models, or their connection."""
     if settings.server:
-        from sic.agent.remote import RemoteService
+        from sic.agent.finding.remote import RemoteService
 
         return RemoteService(settings)
-    from sic.agent.service import Service
+    from sic.agent.finding.service import Service
 
     return Service(settings)
 

@@ -14,7 +14,7 @@ from sic.agent.errors import DialogOpen, NotYet
 from sic.agent.sight import look, shifted
 from sic.agent.wording import Fit
 from sic.grounding.boxes import centre, holds
-from sic.grounding.instruction import QUOTED, unquote
+from sic.grounding.language.instruction import QUOTED, unquote
 
 if TYPE_CHECKING:
     from sic.agent.loop import Loop

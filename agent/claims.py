@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from sic.grounding.instruction import PLACEHOLDER, hide_quotations, unquote
+from sic.grounding.language.instruction import PLACEHOLDER, hide_quotations, unquote
 
 EXAMPLES = """  "Saved" is visible          "Error" is not visible          the Save button is visible
   the Name field has the value "Ada"          the Name field is empty

@@ -13,8 +13,8 @@ from sic.agent.browser import Button
 from sic.agent.errors import DialogOpen, NotYet, StepError
 from sic.agent.keys import CODES
 from sic.grounding.boxes import Point
-from sic.recorder.closed_roots import reveal_closed_roots
 from sic.recorder.probe import probe
+from sic.recorder.probe.closed_roots import reveal_closed_roots
 
 # The probe runs in a JavaScript world of its own, out of the page's reach.
 WORLD = "sic"

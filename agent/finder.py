@@ -12,10 +12,10 @@ from sic.agent.secrets import Values
 from sic.agent.sight import Spot, View, inspect, look, shifted
 from sic.agent.wording import Fit, fit_of, is_bare_name, name_of, names_its_kind
 from sic.grounding.boxes import Box, Point
-from sic.grounding.instruction import Instruction
+from sic.grounding.language.instruction import Instruction
 from sic.grounding.screen import Answer, Element, Target
 from sic.grounding.settings import Settings
-from sic.recorder.store import Capture
+from sic.recorder.store.records import Capture
 
 MAX_STOPS = 24
 # An inexact match waits this long, in case the exact one is still on its way.

@@ -19,7 +19,7 @@ from sic.agent.sight import Spot, View, look
 from sic.agent.steps import NotUnderstood, Step, items_of, parse
 from sic.agent.wording import Fit
 from sic.grounding.errors import SicError
-from sic.grounding.instruction import Instruction, tidy
+from sic.grounding.language.instruction import Instruction, tidy
 from sic.grounding.screen import Answer, Target
 
 DEFAULT_TIMEOUT_MS = 5000

@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 from sic.agent.errors import StepError
 from sic.agent.sight import look
 from sic.agent.steps import parse
-from sic.grounding.chat import ask
 from sic.grounding.errors import SicError
-from sic.grounding.instruction import PLACEHOLDER, QUOTED, Instruction, unquote
+from sic.grounding.language.instruction import PLACEHOLDER, QUOTED, Instruction, unquote
+from sic.grounding.methods.chat import ask
 
 if TYPE_CHECKING:
     from sic.agent.loop import Loop

@@ -16,8 +16,8 @@ from playwright.sync_api import Error as PlaywrightError
 from sic.agent.browser import Button
 from sic.agent.errors import DialogOpen, NotYet, StepError
 from sic.grounding.boxes import Point
-from sic.recorder.closed_roots import reveal_closed_roots
 from sic.recorder.probe import probe
+from sic.recorder.probe.closed_roots import reveal_closed_roots
 
 # A request that stays open longer than this is taken to be a stream, not part of loading.
 STREAM_SECONDS = 3

@@ -12,7 +12,7 @@ from sic.agent.errors import NotYet
 from sic.agent.secrets import Line, Values, masked
 from sic.grounding.boxes import Box, Point
 from sic.grounding.images import decode, open_image
-from sic.recorder.store import Capture
+from sic.recorder.store.records import Capture
 
 # In levels of 255, and in CSS pixels.
 REPAINT_NOISE, CARET_WIDTH = 3, 2

@@ -9,7 +9,7 @@ from sic.agent.claims import Claim, parse_claim
 from sic.agent.errors import StepError
 from sic.agent.keys import chord_of
 from sic.grounding.errors import SicError
-from sic.grounding.instruction import PLACEHOLDER, Instruction, hide_quotations, tidy, unquote
+from sic.grounding.language.instruction import PLACEHOLDER, Instruction, hide_quotations, tidy, unquote
 
 EXAMPLES = """  open https://example.com          go back          reload
   click Save          double-click, right-click, hover over or focus the Name field

@@ -5,11 +5,11 @@ import re
 from enum import IntEnum
 
 from sic.agent.sight import Spot
-from sic.grounding.direct.features import fold
 from sic.grounding.encoder import words_of
-from sic.grounding.instruction import quotations
+from sic.grounding.language.instruction import quotations
+from sic.grounding.methods.direct.features import fold
+from sic.grounding.methods.ocr.request import CONTAINERS, ORDINALS, PLACES, RELATIONS, SMALL_WORDS, TYPE_WORDS
 from sic.grounding.screen import Target
-from sic.grounding.sicocr.request import CONTAINERS, ORDINALS, PLACES, RELATIONS, SMALL_WORDS, TYPE_WORDS
 
 _NOUN = re.compile(rf"\b(?:{'|'.join(TYPE_WORDS)}|labell?ed|named|called|that says)\b")
 _RELATION = re.compile(rf"\b(?:{'|'.join(RELATIONS)})\b")

@@ -12,9 +12,9 @@ import common  # noqa: F401 - keeps the records out of the user's store
 from playwright.sync_api import sync_playwright
 
 from sic.agent import Agent, StepError
-from sic.grounding.annotated import split_of
+from sic.grounding.datasets.annotated import split_of
 from sic.grounding.training.vocabulary import bank
-from sic.recorder.chromium import launch
+from sic.recorder.harvest.chromium import launch
 
 FORMS = {
     "button": "click {}",

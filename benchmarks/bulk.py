@@ -9,7 +9,7 @@ from pathlib import Path
 from common import SCRATCH, measured
 from support import DEMO_PAGE
 
-from sic.grounding.labelled import rows_by_image
+from sic.grounding.datasets.labelled import rows_by_image
 
 PAGES = 5
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from sic.grounding.boxes import pairwise_iou, stack
+from sic.grounding.datasets.labelled import rows_by_image
 from sic.grounding.grounder import Grounder
 from sic.grounding.images import decode
-from sic.grounding.labelled import rows_by_image
 
 
 def stock_head_reaches(box):

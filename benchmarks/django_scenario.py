@@ -11,8 +11,8 @@ from playwright.sync_api import expect, sync_playwright
 from support import ROOT, django_admin
 
 from sic.agent import Agent, StepError
-from sic.agent.scenarios import read_scenarios
-from sic.recorder.chromium import launch
+from sic.agent.runners.scenarios import read_scenarios
+from sic.recorder.harvest.chromium import launch
 
 PASSWORD = "correct-horse-42"
 (SCENARIO,) = read_scenarios(ROOT / "examples/django_admin/products.txt")

@@ -14,15 +14,15 @@ from playwright.sync_api import sync_playwright
 from support import SIC, ask, sic_server
 from trac_app import trac
 
-from sic.grounding import metrics
 from sic.grounding.boxes import centre, holds
+from sic.grounding.datasets import metrics
+from sic.grounding.datasets.labelled import Row, rows_by_image
 from sic.grounding.grounder import Grounder
-from sic.grounding.labelled import Row, rows_by_image
 from sic.grounding.settings import Settings
-from sic.recorder import sites
-from sic.recorder.chromium import launch
-from sic.recorder.expressions import write_rows
-from sic.recorder.harvest import Harvester
+from sic.recorder.harvest import sites
+from sic.recorder.harvest.chromium import launch
+from sic.recorder.harvest.expressions import write_rows
+from sic.recorder.harvest.harvester import Harvester
 
 LEARNT = """ticket/1 ticket/2 ticket/3 ticket/4 newticket query query?owner=ana report report/1 report/3 roadmap timeline
     milestone/milestone1 milestone/milestone1?action=edit search?q=crash wiki/WikiStart wiki/WikiStart?action=edit

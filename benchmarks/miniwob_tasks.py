@@ -12,7 +12,7 @@ import common  # noqa: F401 - keeps the records out of the user's store
 from playwright.sync_api import sync_playwright
 
 from sic.agent import Agent, StepError
-from sic.recorder.chromium import launch
+from sic.recorder.harvest.chromium import launch
 
 TASKS = """click-button click-link click-checkboxes click-option enter-text enter-password login-user
     choose-list click-tab click-dialog focus-text click-test""".split()

@@ -13,7 +13,7 @@ from support import encoded
 
 from sic.grounding.settings import Settings
 from sic.recorder.review.desk import Change, Desk, Query
-from sic.recorder.store import Store
+from sic.recorder.store.records import Store
 
 ROWS_PER_IMAGE = 20
 

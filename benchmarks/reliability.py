@@ -17,7 +17,7 @@ from PIL import Image
 from support import ask, encoded, plain_png, sic_server
 from websockets import ConnectionClosed
 
-from sic.grounding.labelled import rows_by_image
+from sic.grounding.datasets.labelled import rows_by_image
 
 REQUESTS_PER_SCREEN = 25
 

@@ -15,8 +15,8 @@ from playwright.sync_api import sync_playwright
 from rapidocr import RapidOCR
 from support import DEMO_PAGE, ask, encoded, sic, sic_server
 
-from sic.grounding.labelled import rows_by_image
-from sic.recorder.chromium import launch
+from sic.grounding.datasets.labelled import rows_by_image
+from sic.recorder.harvest.chromium import launch
 
 TABLE = "<table style='font:13px sans-serif;width:100%'>" + "".join(
     f"<tr><td><input type=checkbox><td>Order {1000 + n}<td>{n * 37 % 900}.50<td>Paid<td>{n % 28 + 1} March<td><a href=#>Edit</a>" for n in range(110)

@@ -7,9 +7,9 @@ from rapidfuzz import fuzz
 
 from sic.grounding.boxes import centre, holds
 from sic.grounding.categories import FIELDS, REGIONS
-from sic.grounding.direct.features import as_read
 from sic.grounding.encoder import words_of
-from sic.grounding.instruction import Instruction, quotations
+from sic.grounding.language.instruction import Instruction, quotations
+from sic.grounding.methods.direct.features import as_read
 from sic.grounding.screen import Answer, Screen, Target
 
 ACTING_THRESHOLD = 0.7

@@ -9,20 +9,20 @@ from sic.grounding.boxes import Box, centre, holds
 from sic.grounding.bundle import Bundle, encoder_files
 from sic.grounding.cache import BatchCache
 from sic.grounding.caution import cautious
-from sic.grounding.detector import Detector
-from sic.grounding.direct import SicDirect
-from sic.grounding.direct.matching import Knowledge
-from sic.grounding.direct.meanings import Meanings
 from sic.grounding.encoder import TextEncoder
-from sic.grounding.icons import IconClassifier, IconPhrases
 from sic.grounding.images import decode
-from sic.grounding.instruction import Instruction
-from sic.grounding.ocr import EasyOcr, Ocr, RapidOcr, rapidocr_recogniser
-from sic.grounding.perception import Perception
-from sic.grounding.reader import QuickReader
+from sic.grounding.language.instruction import Instruction
+from sic.grounding.methods.direct import SicDirect
+from sic.grounding.methods.direct.matching import Knowledge
+from sic.grounding.methods.direct.meanings import Meanings
+from sic.grounding.methods.ocr import LocalMatcher
+from sic.grounding.perception.detector import Detector
+from sic.grounding.perception.icons import IconClassifier, IconPhrases
+from sic.grounding.perception.ocr import EasyOcr, Ocr, RapidOcr, rapidocr_recogniser
+from sic.grounding.perception.perceive import Perception
+from sic.grounding.perception.reader import QuickReader
 from sic.grounding.screen import Answer, Screen
 from sic.grounding.settings import Method, Settings
-from sic.grounding.sicocr import LocalMatcher
 
 
 class Grounder:
@@ -46,14 +46,14 @@ class Grounder:
         """Finds the target. With `acting`, refuses whatever is not sure enough to click."""
         method = method or self.settings.method
         if method == "vlm":
-            from sic.grounding.vlm import ask_vlm
+            from sic.grounding.methods.vlm import ask_vlm
 
             return ask_vlm(self.settings, image, instruction)
         screen = self.screen(image, scale)
         if within:
             screen = screen.only([e for e in screen.elements if holds(within, centre(e.box))])
         if method == "ocr" and self.settings.matcher == "llm":
-            from sic.grounding.sicocr.llm import match_with_llm
+            from sic.grounding.methods.ocr.llm import match_with_llm
 
             answer = match_with_llm(self.settings, screen, instruction)
         else:

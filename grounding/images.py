@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from sic.grounding.errors import SicError
-from sic.grounding.ink import Pixels
+from sic.grounding.perception.ink import Pixels
 
 FORMATS = ("PNG", "JPEG", "WEBP")
 MAX_PIXELS = 16_000_000  # a 5K display has 14.7 million

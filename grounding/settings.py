@@ -8,8 +8,7 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
-from sic.grounding.errors import SicError
-from sic.grounding.labelled import first_problem
+from sic.grounding.errors import SicError, first_problem
 
 Method = Literal["direct", "ocr", "vlm"]
 Coordinates = Literal["pixels", "resized", "thousandths", "fractions"]

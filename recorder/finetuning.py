@@ -5,19 +5,19 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from sic.grounding import metrics
-from sic.grounding.annotated import AnnotatedScreen
+from sic.grounding.datasets import metrics
+from sic.grounding.datasets.annotated import AnnotatedScreen
+from sic.grounding.datasets.labelled import Row, rows_by_image
 from sic.grounding.errors import SicError
 from sic.grounding.grounder import Grounder
-from sic.grounding.labelled import Row, rows_by_image
 from sic.grounding.settings import Settings
 from sic.grounding.training import parts
 from sic.grounding.training.loop import Run
 from sic.recorder.corpus import build
 from sic.recorder.corpus.generated import FIRST_RARE, GeneratedPage
 from sic.recorder.exports.source import Source, save_image
-from sic.recorder.store import Store
-from sic.recorder.tables import TRUSTED, Record, Status
+from sic.recorder.store.records import Store
+from sic.recorder.store.tables import TRUSTED, Record, Status
 
 FEWEST_SCREENS = 5
 # Generated pages stand in for every other application: some are trained on, and some only measured.

@@ -13,8 +13,8 @@ from support import DEMO_PAGE, Site, sic_server  # noqa: E402
 
 from sic.grounding.grounder import Grounder  # noqa: E402
 from sic.grounding.settings import Settings  # noqa: E402
-from sic.recorder.chromium import QUIET_FLAGS, chosen_chromium  # noqa: E402
-from sic.recorder.store import Store  # noqa: E402
+from sic.recorder.harvest.chromium import QUIET_FLAGS, chosen_chromium  # noqa: E402
+from sic.recorder.store.records import Store  # noqa: E402
 
 property_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 property_settings.load_profile("seeded")

@@ -22,9 +22,9 @@ from sqlmodel import select
 from websockets.sync.client import connect
 
 from sic.grounding.settings import Settings
-from sic.recorder.chromium import QUIET_FLAGS, chosen_chromium
-from sic.recorder.store import Store
-from sic.recorder.tables import Record, Screenshot
+from sic.recorder.harvest.chromium import QUIET_FLAGS, chosen_chromium
+from sic.recorder.store.records import Store
+from sic.recorder.store.tables import Record, Screenshot
 
 ROOT = Path(__file__).parent.parent
 DEMO_PAGE = ROOT / "examples/demo/page.html"

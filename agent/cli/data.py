@@ -10,7 +10,7 @@ import typer
 from sic.grounding.errors import SicError
 
 if TYPE_CHECKING:
-    from sic.recorder.store import Store
+    from sic.recorder.store.records import Store
 
 app = typer.Typer()
 data = typer.Typer(help="See how much is stored, and delete it.", no_args_is_help=True)
@@ -28,7 +28,7 @@ class Format(StrEnum):
 
 def open_store() -> "Store":
     from sic.grounding.settings import Settings
-    from sic.recorder.store import Store
+    from sic.recorder.store.records import Store
 
     return Store(Settings.load())
 
@@ -49,9 +49,9 @@ def harvest(
     from playwright.sync_api import Error as BrowserError
     from playwright.sync_api import sync_playwright
 
-    from sic.recorder import chromium, sites
     from sic.recorder.corpus.build import write_labelled_sets
-    from sic.recorder.harvest import Harvester
+    from sic.recorder.harvest import chromium, sites
+    from sic.recorder.harvest.harvester import Harvester
 
     urls = [url for source in sources for url in sites.addresses(source)]
     store, failures = None if out else open_store(), 0
@@ -88,8 +88,8 @@ def review(
     from urllib.parse import quote
 
     from sic.grounding.settings import Settings
-    from sic.recorder.home import token
     from sic.recorder.review import ReviewServer
+    from sic.recorder.store.home import token
 
     with ReviewServer(open_store(), token(Settings.load()), port) as server:
         address = f"http://127.0.0.1:{server.server_port}/#{quote(server.token)}"
@@ -107,7 +107,7 @@ def import_(
     ] = None,
 ) -> None:
     """Add a labelled set, or one of ScreenSpot's annotation files."""
-    from sic.recorder.importing import import_file
+    from sic.recorder.store.importing import import_file
 
     read, added = import_file(open_store(), labels, images)
     print(f"Imported {added} of {read} rows." + " The rest were there already." * (added < read))
@@ -128,7 +128,7 @@ def export(
 @data.command()
 def usage() -> None:
     """Show disk use, and the records by site and status."""
-    from sic.recorder import store
+    from sic.recorder.store import records as store
 
     with (database := open_store().database).reading() as session:
         screenshots, size = store.usage(session)
@@ -147,8 +147,8 @@ def delete(
     """Delete the records that meet every condition given, and their screenshots."""
     from datetime import UTC, datetime, timedelta
 
-    from sic.recorder.store import Filter, census
-    from sic.recorder.tables import Status
+    from sic.recorder.store.records import Filter, census
+    from sic.recorder.store.tables import Status
 
     if status and status not in list(Status):
         raise typer.BadParameter(f"must be one of {', '.join(Status)}", param_hint="--status")

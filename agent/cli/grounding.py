@@ -28,14 +28,14 @@ def ground(
     """Find where to act in a screenshot. Exits with 1 if the target is not found."""
     from sic.grounding.errors import SicError
     from sic.grounding.grounder import Grounder
-    from sic.grounding.instruction import Instruction
+    from sic.grounding.language.instruction import Instruction
 
     if draw and draw.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp"):
         raise SicError("bad_file", "--draw takes a name that ends in .png, .jpg or .webp.")
     data = image.read_bytes()
     answer = Grounder().ground(data, Instruction.parse(instruction), method.value if method else None)
     if draw:
-        from sic.agent import pages
+        from sic.agent.reports import pages
 
         pages.draw(data, pages.marks_for(answer)).save(draw)
     if as_json:
@@ -57,11 +57,11 @@ def evaluate(
     from rich.console import Console
     from rich.progress import track
 
-    from sic.agent import evaluation
-    from sic.grounding import metrics
+    from sic.agent.reports import evaluation
+    from sic.grounding.datasets import metrics
+    from sic.grounding.datasets.labelled import rows_by_image
     from sic.grounding.errors import SicError
     from sic.grounding.grounder import Grounder
-    from sic.grounding.labelled import rows_by_image
     from sic.grounding.settings import Settings
 
     settings, rows, progress = Settings.load(), rows_by_image(labels), Console(stderr=True)

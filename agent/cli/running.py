@@ -21,10 +21,10 @@ def serve(
     import signal
     from contextlib import suppress
 
-    from sic.agent.server import Server
-    from sic.agent.service import Service
+    from sic.agent.finding.service import Service
+    from sic.agent.server.listener import Server
     from sic.grounding.settings import Settings
-    from sic.recorder.home import token
+    from sic.recorder.store.home import token
 
     settings = Settings.load()
     service = Service(settings.model_copy(update={"record": record and settings.record}))
@@ -47,7 +47,7 @@ def serve(
 def print_token() -> None:
     """Print the token that clients need."""
     from sic.grounding.settings import Settings
-    from sic.recorder.home import token
+    from sic.recorder.store.home import token
 
     print(token(Settings.load()))
 
@@ -66,12 +66,12 @@ def run(
     """Run steps in Chromium. SIC_SECRET_NAME fills {name}. Exits with 1 if a step fails."""
     from playwright.sync_api import sync_playwright
 
-    from sic.agent.report import write_html, write_junit
-    from sic.agent.runner import Runner, check_wording
-    from sic.agent.scenarios import read_scenarios
+    from sic.agent.reports.report import write_html, write_junit
+    from sic.agent.runners.files import Runner, check_wording
+    from sic.agent.runners.scenarios import read_scenarios
     from sic.agent.secrets import from_environment
     from sic.grounding.settings import Settings
-    from sic.recorder import chromium
+    from sic.recorder.harvest import chromium
 
     scenarios = [scenario for file in files for scenario in read_scenarios(file)]
     for scenario in [] if Settings.load().llm_url else scenarios:

@@ -9,25 +9,25 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from sic.agent import teaching
 from sic.agent.browser import Frame
 from sic.agent.devtools_browser import DevtoolsBrowser
 from sic.agent.errors import StepError
 from sic.agent.finder import Sighting
+from sic.agent.finding.service import Service
 from sic.agent.loop import Done, Loop
 from sic.agent.secrets import from_environment
+from sic.agent.server import teaching
 from sic.agent.server.relay import WebsocketRelay
 from sic.agent.server.requests import Message
-from sic.agent.service import Service
 from sic.agent.sight import inspect, look, scaled
 from sic.agent.steps import Step, parse
 from sic.grounding.boxes import holds
 from sic.grounding.categories import CONTROLS
 from sic.grounding.errors import SicError
-from sic.recorder import sites
-from sic.recorder.harvest import annotate
-from sic.recorder.store import existing, known
-from sic.recorder.tables import Status
+from sic.recorder.harvest import sites
+from sic.recorder.harvest.harvester import annotate
+from sic.recorder.store.records import existing, known
+from sic.recorder.store.tables import Status
 
 # Someone is watching, and would rather be asked than wait.
 TIMEOUT_MS = 2500

@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 from sic.agent.errors import StepError
+from sic.agent.finding.service import Service
 from sic.agent.server.jobs import JOBS, Jobs
 from sic.agent.server.relay import Stopped, WebsocketRelay
 from sic.agent.server.requests import Message, error, error_for
-from sic.agent.service import Service
 
 SIGNALS = ("reply", "event", "stop")
 PANEL_MESSAGES = (*SIGNALS, "do", "pick", "teach", "harvest", "script")

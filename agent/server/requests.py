@@ -5,14 +5,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from sic.agent.finding.service import Service
 from sic.agent.server.messages import REQUESTS, Ground, Judge, Keep, Read
-from sic.agent.service import Service
-from sic.grounding.errors import SicError
-from sic.grounding.instruction import Instruction
-from sic.grounding.labelled import first_problem
+from sic.grounding.errors import SicError, first_problem
+from sic.grounding.language.instruction import Instruction
 from sic.grounding.screen import Answer, Target
-from sic.recorder.store import Capture
-from sic.recorder.tables import Status
+from sic.recorder.store.records import Capture
+from sic.recorder.store.tables import Status
 
 Message = dict[str, Any]
 log = logging.getLogger("sic")

@@ -11,9 +11,9 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect
 
-from sic.agent import pages
-from sic.grounding.instruction import Instruction
-from sic.recorder.chromium import launch
+from sic.agent.reports import pages
+from sic.grounding.language.instruction import Instruction
+from sic.recorder.harvest.chromium import launch
 
 INSTRUCTIONS = [
     "type john in the name field",

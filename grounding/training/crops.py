@@ -6,12 +6,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from sic.grounding.annotated import AnnotatedScreen
 from sic.grounding.boxes import Floats, stack
 from sic.grounding.categories import LAYERS
-from sic.grounding.detector import STRIDE
+from sic.grounding.datasets.annotated import AnnotatedScreen
 from sic.grounding.images import decode
-from sic.grounding.ink import Pixels
+from sic.grounding.perception.detector import STRIDE
+from sic.grounding.perception.ink import Pixels
 
 # In smaller crops, the space between two rules cannot be told from the inside of a long field.
 CROP_WIDTH, CROP_HEIGHT = 672, 256

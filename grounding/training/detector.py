@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sic.grounding.boxes import Floats
-from sic.grounding.detector import CHECKED, CLASSES, EDGE_SHIFT, EDGES, LAYER_CHANNELS, PRESENCE, SPREADS
-from sic.grounding.ink import Pixels
+from sic.grounding.perception.detector import CHECKED, CLASSES, EDGE_SHIFT, EDGES, LAYER_CHANNELS, PRESENCE, SPREADS
+from sic.grounding.perception.ink import Pixels
 from sic.grounding.training import crops
 from sic.grounding.training.loop import DEVICE, Losses, Run, fit
 

@@ -10,11 +10,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from sic.grounding.boxes import centre, holds, iou, pairwise_iou, stack
-from sic.grounding.direct import proposals
-from sic.grounding.direct.features import APPEARANCE, ScreenFeatures
-from sic.grounding.direct.matching import ICON_WHOLE_MATCHES, ICON_WORD_MATCHES, Inputs, Prompts, network_inputs
-from sic.grounding.direct.spans import named_part
 from sic.grounding.grounder import Grounder
+from sic.grounding.methods.direct import proposals
+from sic.grounding.methods.direct.features import APPEARANCE, ScreenFeatures
+from sic.grounding.methods.direct.matching import ICON_WHOLE_MATCHES, ICON_WORD_MATCHES, Inputs, Prompts, network_inputs
+from sic.grounding.methods.direct.spans import named_part
 from sic.grounding.training.direct_net import DirectNet
 from sic.grounding.training.examples import Example, overlaps
 from sic.grounding.training.loop import DEVICE, Losses, Run, fit

@@ -4,9 +4,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sic.grounding.direct.features import ELEMENT_FEATURES, PAIR_FEATURES
-from sic.grounding.direct.matching import WHOLE_MATCHES, WORD_FEATURES, WORD_MATCHES
 from sic.grounding.encoder import WIDTH as TEXT_WIDTH
+from sic.grounding.methods.direct.features import ELEMENT_FEATURES, PAIR_FEATURES
+from sic.grounding.methods.direct.matching import WHOLE_MATCHES, WORD_FEATURES, WORD_MATCHES
 
 WIDTH, EVIDENCE = 64, 24
 # Softmax heads pick a neighbour, such as a label. Sigmoid heads add up a row, or count.

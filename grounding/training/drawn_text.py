@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from sic.grounding.ink import Pixels, crop_line
-from sic.grounding.reader import ALPHABET, UNKNOWN
+from sic.grounding.perception.ink import Pixels, crop_line
+from sic.grounding.perception.reader import ALPHABET, UNKNOWN
 from sic.grounding.training import npm
 from sic.grounding.training.vocabulary import random_word
 

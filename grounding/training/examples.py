@@ -12,12 +12,12 @@ from rich.progress import track
 
 from sic.grounding.boxes import Box, Floats, pairwise_iou, stack
 from sic.grounding.categories import REGIONS
-from sic.grounding.direct.features import EMBEDDED_WORDS
-from sic.grounding.direct.matching import prompt_words
+from sic.grounding.datasets.labelled import Row, rows_by_image
 from sic.grounding.encoder import TextEncoder, words_of
 from sic.grounding.grounder import Grounder
-from sic.grounding.instruction import Instruction
-from sic.grounding.labelled import Row, rows_by_image
+from sic.grounding.language.instruction import Instruction
+from sic.grounding.methods.direct.features import EMBEDDED_WORDS
+from sic.grounding.methods.direct.matching import prompt_words
 from sic.grounding.screen import Screen
 
 PERCEPTION_FILES = ("detector.onnx", "reader.onnx", "icons.onnx")

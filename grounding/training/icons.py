@@ -13,7 +13,7 @@ from PIL import Image, ImageOps
 from torch import Tensor, nn
 
 from sic.grounding.boxes import Floats
-from sic.grounding.ink import GLYPH_SIDE, Pixels, glyph_ink, resize
+from sic.grounding.perception.ink import GLYPH_SIDE, Pixels, glyph_ink, resize
 from sic.grounding.training.icon_sets import HELD_OUT_SETS, Drawing, drawings, written_concepts
 from sic.grounding.training.loop import DEVICE, Losses, Run, convolution, fit
 

@@ -9,11 +9,11 @@ import numpy as np
 import torch
 from torch import nn
 
-from sic.grounding.annotated import AnnotatedScreen, annotated_images, split_of
 from sic.grounding.bundle import Bundle
+from sic.grounding.datasets.annotated import AnnotatedScreen, annotated_images, split_of
 from sic.grounding.errors import SicError
 from sic.grounding.grounder import Grounder
-from sic.grounding.ink import GLYPH_SIDE, LINE_HEIGHT
+from sic.grounding.perception.ink import GLYPH_SIDE, LINE_HEIGHT
 from sic.grounding.settings import Settings
 from sic.grounding.training import crops, direct
 from sic.grounding.training.direct_net import DirectNet

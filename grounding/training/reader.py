@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from sic.grounding.ink import LINE_HEIGHT, Pixels, line_ink
-from sic.grounding.reader import ALPHABET, GAP
+from sic.grounding.perception.ink import LINE_HEIGHT, Pixels, line_ink
+from sic.grounding.perception.reader import ALPHABET, GAP
 from sic.grounding.training.drawn_text import draw_line, spell
 from sic.grounding.training.loop import DEVICE, Losses, Run, convolution, fit
 

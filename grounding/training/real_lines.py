@@ -4,9 +4,9 @@ import random
 from functools import cached_property
 from pathlib import Path
 
-from sic.grounding.annotated import AnnotatedScreen
+from sic.grounding.datasets.annotated import AnnotatedScreen
 from sic.grounding.images import decode
-from sic.grounding.ink import Pixels, crop, crop_line, grey
+from sic.grounding.perception.ink import Pixels, crop, crop_line, grey
 
 MARGIN = 8
 LINES_PER_SCREEN = 45

@@ -8,10 +8,10 @@ from typing import Protocol
 from playwright.sync_api import Error as BrowserError
 from playwright.sync_api import sync_playwright
 
-from sic.grounding.annotated import SPLITS, AnnotatedScreen, annotated_images, split_of
-from sic.recorder.chromium import launch
-from sic.recorder.expressions import write_rows
-from sic.recorder.harvest import Harvested, Harvester
+from sic.grounding.datasets.annotated import SPLITS, AnnotatedScreen, annotated_images, split_of
+from sic.recorder.harvest.chromium import launch
+from sic.recorder.harvest.expressions import write_rows
+from sic.recorder.harvest.harvester import Harvested, Harvester
 
 FEWEST_ITEMS = 6
 # A new tab is slow to open, and an old one grows.

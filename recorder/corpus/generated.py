@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from sic.grounding.annotated import split_of
+from sic.grounding.datasets.annotated import split_of
 from sic.grounding.training import npm
 from sic.recorder.corpus import blocks
 from sic.recorder.corpus.blocks import box, some
@@ -16,7 +16,7 @@ from sic.recorder.corpus.rare_blocks import RARE_BLOCKS
 from sic.recorder.corpus.skin import Skin
 from sic.recorder.corpus.views import random_window
 from sic.recorder.corpus.widgets import Widgets, kits
-from sic.recorder.harvest import Harvested, Harvester
+from sic.recorder.harvest.harvester import Harvested, Harvester
 
 LIBRARY_SHARE = 0.36
 # Pages from these seeds on are mostly made of rare blocks, and of blocks that need their context.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sic.grounding.training import npm
 from sic.recorder.corpus.views import SYSTEM_FONTS, random_window
-from sic.recorder.harvest import Harvested, Harvester
+from sic.recorder.harvest.harvester import Harvested, Harvester
 
 TEMPLATES = {
     "admin-lte": ("index*.html", "pages/**/*.html"),

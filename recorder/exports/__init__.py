@@ -6,8 +6,8 @@ from pathlib import Path
 from sic.grounding.errors import SicError
 from sic.recorder.exports import coco, jsonl, yolo
 from sic.recorder.exports.source import Source
-from sic.recorder.store import Store
-from sic.recorder.tables import TRUSTED, Status
+from sic.recorder.store.records import Store
+from sic.recorder.store.tables import TRUSTED, Status
 
 WRITERS = {"jsonl": jsonl.write, "coco": coco.write, "yolo": yolo.write}
 

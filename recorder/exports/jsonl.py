@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sic.grounding.labelled import Row
+from sic.grounding.datasets.labelled import Row
 from sic.recorder.exports.source import Source, save_image, split_files, split_for
 
 DETAILS = ("status", "origin", "url", "scale", "method", "model", "confidence")

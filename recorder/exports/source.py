@@ -9,8 +9,8 @@ from typing import TextIO
 
 from sqlmodel import Session, col, select
 
-from sic.grounding.annotated import SPLITS, split_of
-from sic.recorder.tables import Record, Screenshot, Status
+from sic.grounding.datasets.annotated import SPLITS, split_of
+from sic.recorder.store.tables import Record, Screenshot, Status
 
 
 @dataclass(frozen=True)

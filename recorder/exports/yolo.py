@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from sic.grounding.annotated import SPLITS, AnnotatedScreen
 from sic.grounding.categories import CATEGORIES
+from sic.grounding.datasets.annotated import SPLITS, AnnotatedScreen
 from sic.grounding.errors import SicError
 from sic.recorder.exports.source import Source, save_image, split_for
 

@@ -8,11 +8,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from sic.grounding.errors import SicError
-from sic.grounding.labelled import first_problem
-from sic.recorder.home import is_token
+from sic.grounding.errors import SicError, first_problem
 from sic.recorder.review.desk import Change, Desk, Query
-from sic.recorder.store import Store
+from sic.recorder.store.home import is_token
+from sic.recorder.store.records import Store
 
 PAGES = {
     "/": ("index.html", "text/html"),

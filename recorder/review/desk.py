@@ -9,8 +9,8 @@ from sqlalchemy import tuple_
 from sqlmodel import col, func, select
 
 from sic.grounding.errors import SicError
-from sic.recorder.store import Filter, Store, existing
-from sic.recorder.tables import TRUSTED, Record, Screenshot, Status
+from sic.recorder.store.records import Filter, Store, existing
+from sic.recorder.store.tables import TRUSTED, Record, Screenshot, Status
 
 PAGE_SIZE, UNDO_DEPTH = 50, 100
 

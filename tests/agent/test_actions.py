@@ -6,7 +6,7 @@ from playwright.async_api import async_playwright
 from support import TOKEN, FakeModel, stored
 
 from sic.agent import Agent, AsyncAgent, StepError
-from sic.recorder.chromium import chosen_chromium
+from sic.recorder.harvest.chromium import chosen_chromium
 
 FORM = """<p><label>Name <input id=n value=old></label> <label>Born <input id=d type=date></label>
 <p><label><input type=checkbox id=milk checked> Milk</label> <label><input type=checkbox id=eggs> Eggs</label>

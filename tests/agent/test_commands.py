@@ -8,7 +8,7 @@ import pytest
 from support import DEMO_PAGE, ROOT, django_admin, sic
 
 from sic.grounding.boxes import holds
-from sic.recorder.chromium import chosen_chromium
+from sic.recorder.harvest.chromium import chosen_chromium
 
 LOGIN = """<label>Password <input id=p type=password></label>
 <button onclick='localStorage.user = p.value.length; location.reload()'>Log in</button>

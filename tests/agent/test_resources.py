@@ -13,7 +13,7 @@ from PIL import Image
 from support import SIC, ask, claiming_size, encoded, plain_png, sic_server, stored
 from websockets import ConnectionClosed
 
-from sic.agent.server import MAX_MESSAGE
+from sic.agent.server.listener import MAX_MESSAGE
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="sets a running process's limits")
 

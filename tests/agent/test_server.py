@@ -14,7 +14,7 @@ from support import ROOT, TOKEN, ask, claiming_size, plain_png, sic_server, stor
 from websockets import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from sic.agent.server import MAX_MESSAGE, MAX_WAITING
+from sic.agent.server.listener import MAX_MESSAGE, MAX_WAITING
 from sic.grounding.boxes import holds
 
 

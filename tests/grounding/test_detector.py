@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sic.grounding import detector
 from sic.grounding.boxes import stack
+from sic.grounding.perception import detector
 from sic.grounding.training import crops
 
 

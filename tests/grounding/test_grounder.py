@@ -11,7 +11,7 @@ from support import DEMO_PAGE, encoded, plain_png
 from sic.grounding.boxes import holds, iou
 from sic.grounding.errors import SicError
 from sic.grounding.grounder import Grounder
-from sic.grounding.instruction import Instruction
+from sic.grounding.language.instruction import Instruction
 from sic.grounding.settings import Settings
 
 METHODS = pytest.mark.parametrize("method", ["direct", "ocr"])

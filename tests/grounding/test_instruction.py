@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sic.grounding.errors import SicError
-from sic.grounding.instruction import MAX_LENGTH, Instruction
+from sic.grounding.language.instruction import MAX_LENGTH, Instruction
 
 
 @pytest.mark.parametrize(

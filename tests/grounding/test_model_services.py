@@ -12,7 +12,7 @@ from support import FakeModel, plain_png
 from sic.grounding.boxes import holds
 from sic.grounding.errors import SicError
 from sic.grounding.grounder import Grounder
-from sic.grounding.instruction import Instruction
+from sic.grounding.language.instruction import Instruction
 from sic.grounding.settings import Settings
 
 TYPING = Instruction.parse("type hunter2 in the email field")

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from sic.grounding.ink import grey
-from sic.grounding.lines import Line, around_its_words
-from sic.grounding.ocr import EasyOcr, RapidOcr, rapidocr_recogniser
-from sic.grounding.reader import QuickReader
+from sic.grounding.perception.ink import grey
+from sic.grounding.perception.lines import Line, around_its_words
+from sic.grounding.perception.ocr import EasyOcr, RapidOcr, rapidocr_recogniser
+from sic.grounding.perception.reader import QuickReader
 
 FONT = ImageFont.load_default(16)
 

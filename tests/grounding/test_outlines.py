@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sic.grounding.outlines import outlined
+from sic.grounding.perception.outlines import outlined
 
 ERRORS = st.tuples(*[st.floats(-2, 2)] * 4)
 

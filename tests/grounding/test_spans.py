@@ -1,6 +1,6 @@
 import pytest
 
-from sic.grounding.direct.spans import named_part
+from sic.grounding.methods.direct.spans import named_part
 from sic.grounding.screen import Element
 
 LINE = Element(

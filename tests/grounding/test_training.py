@@ -6,7 +6,7 @@ from support import DEMO_PAGE, sic
 
 from sic.grounding.boxes import holds
 from sic.grounding.grounder import Grounder
-from sic.grounding.instruction import Instruction
+from sic.grounding.language.instruction import Instruction
 from sic.grounding.settings import Settings
 from sic.grounding.training import loop
 

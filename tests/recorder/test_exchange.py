@@ -3,12 +3,12 @@ import json
 import pytest
 from support import plain_png, sic, stored
 
-from sic.grounding.annotated import SPLITS, AnnotatedScreen, Item
+from sic.grounding.datasets.annotated import SPLITS, AnnotatedScreen, Item
 from sic.grounding.errors import SicError
 from sic.recorder.exports import export, jsonl
-from sic.recorder.importing import import_file
-from sic.recorder.store import Capture, known
-from sic.recorder.tables import Status
+from sic.recorder.store.importing import import_file
+from sic.recorder.store.records import Capture, known
+from sic.recorder.store.tables import Status
 
 BOX = (10, 20, 60, 40)
 LABELLED = AnnotatedScreen(source="t", size=(200, 100), scale=1, items=[Item(category="button", box=BOX)])

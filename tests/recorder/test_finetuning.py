@@ -7,11 +7,11 @@ from support import sic
 
 from sic.grounding.boxes import holds
 from sic.grounding.grounder import Grounder
-from sic.grounding.instruction import Instruction
+from sic.grounding.language.instruction import Instruction
 from sic.grounding.settings import Settings
 from sic.recorder import finetuning
-from sic.recorder.store import Capture, known
-from sic.recorder.tables import Status
+from sic.recorder.store.records import Capture, known
+from sic.recorder.store.tables import Status
 
 JARGON = "flick the wombat"
 

@@ -3,14 +3,14 @@ import random
 import pytest
 from support import DEMO_PAGE, sic, stored
 
-from sic.recorder import sites
 from sic.recorder.corpus import generated
 from sic.recorder.corpus.context_blocks import CONTEXT_BLOCKS
 from sic.recorder.corpus.rare_blocks import RARE_BLOCKS
-from sic.recorder.expressions import anchored, write_rows
-from sic.recorder.expressions.scene import Scene
-from sic.recorder.expressions.sentences import Sentences
-from sic.recorder.harvest import Harvester
+from sic.recorder.harvest import sites
+from sic.recorder.harvest.expressions import anchored, write_rows
+from sic.recorder.harvest.expressions.scene import Scene
+from sic.recorder.harvest.expressions.sentences import Sentences
+from sic.recorder.harvest.harvester import Harvester
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 from support import SIC, plain_png, stored, stored_images
 
-from sic.recorder.store import Capture, known
-from sic.recorder.tables import Status
+from sic.recorder.store.records import Capture, known
+from sic.recorder.store.tables import Status
 
 BOX = (10, 10, 60, 30)
 MARKUP = "click <img src=x onerror=alert(1)>"

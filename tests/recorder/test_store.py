@@ -13,11 +13,11 @@ from sqlmodel import SQLModel
 from support import plain_png, sic, stored, stored_images
 
 from sic.grounding.errors import SicError
-from sic.grounding.instruction import Instruction
+from sic.grounding.language.instruction import Instruction
 from sic.grounding.screen import Answer, Target
 from sic.grounding.settings import Settings
-from sic.recorder.store import Capture, Store, known, predicted
-from sic.recorder.tables import Status
+from sic.recorder.store.records import Capture, Store, known, predicted
+from sic.recorder.store.tables import Status
 
 BOX = (10, 10, 60, 30)
 
@@ -87,7 +87,7 @@ def test_several_processes_write_to_a_new_store_at_once(home):
     script = """import sys
 from support import plain_png
 from sic.grounding.settings import Settings
-from sic.recorder.store import *
+from sic.recorder.store.records import *
 store = Store(Settings.load())
 for n in range(20):
     store.add(Capture(plain_png(n), "agent"), [known(f"click {w}", None, None, Status.CONFIRMED) for w in (sys.argv[1], "same")])"""

@@ -1,0 +1,1 @@
+"""From a phrase to an element of the live page."""

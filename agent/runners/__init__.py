@@ -1,0 +1,1 @@
+"""Runs steps from pytest, step files and Gherkin."""

@@ -1,0 +1,1 @@
+"""Labelled data, and figures on it."""

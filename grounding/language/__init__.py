@@ -1,0 +1,1 @@
+"""Sentences to typed steps, claims and phrases."""

@@ -1,0 +1,1 @@
+"""Ways to rank a screen's elements for a phrase."""

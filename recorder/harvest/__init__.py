@@ -1,0 +1,1 @@
+"""Labels pages from their DOM."""
