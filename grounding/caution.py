@@ -7,9 +7,10 @@ from rapidfuzz import fuzz
 
 from sic.grounding.boxes import centre, holds
 from sic.grounding.categories import FIELDS, REGIONS
-from sic.grounding.encoder import words_of
-from sic.grounding.language.instruction import Instruction, quotations
-from sic.grounding.methods.direct.features import as_read
+from sic.grounding.language.words import words_of
+from sic.grounding.language.instruction import Instruction
+from sic.grounding.language.tokens import quotations
+from sic.grounding.language.words import as_read
 from sic.grounding.screen import Answer, Screen, Target
 
 ACTING_THRESHOLD = 0.7

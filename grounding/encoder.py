@@ -1,4 +1,4 @@
-"""Splits text into words, and embeds them with all-MiniLM-L6-v2."""
+"""Embeds words with all-MiniLM-L6-v2."""
 
 import re
 import unicodedata
@@ -15,12 +15,6 @@ from sic.grounding.runtime import Model
 
 WIDTH = 384
 MAX_TOKENS = 64
-UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: each character is a word
-WORD = re.compile(rf"\d+(?:[.,:]\d+)+|[{UNSPACED}]|[^\W_{UNSPACED}]+|[+×»«›‹→←<>&%]")
-
-
-def words_of(text: str) -> list[str]:
-    return WORD.findall(unicodedata.normalize("NFKC", text))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from sic.grounding.boxes import Floats
-from sic.grounding.encoder import words_of
+from sic.grounding.language.words import words_of
 from sic.grounding.perception.ink import Pixels, glyph_ink, grey
 from sic.grounding.runtime import Model
 from sic.grounding.screen import Element

@@ -10,7 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from sic.grounding.bundle import MANIFEST, Manifest, digest, encoder_files
-from sic.grounding.encoder import TextEncoder, words_of
+from sic.grounding.encoder import TextEncoder
+from sic.grounding.language.words import words_of
 from sic.grounding.perception.ocr import rapidocr_recogniser
 from sic.grounding.training.icon_sets import drawings
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from sic.grounding.language.icons import Concept, written_concepts
 from sic.grounding.training import npm
 
 HELD_OUT_SETS = ("mingcute", "uil", "iconoir")
@@ -21,26 +22,9 @@ SETS_FOR_A_CONCEPT = 8
 
 
 @dataclass(frozen=True)
-class Concept:
-    name: str
-    icon_names: tuple[str, ...]
-    looks: tuple[str, ...]
-    functions: tuple[str, ...]
-
-
-@dataclass(frozen=True)
 class Drawing:
     icon_set: str
     svg: str
-
-
-@cache
-def written_concepts() -> list[Concept]:
-    lines = Path(__file__).with_name("icons.txt").read_text(encoding="utf-8").splitlines()
-    return [
-        Concept(name, tuple(icons.split()), tuple(looks.split("; ")), tuple(uses.split("; ")))
-        for name, icons, looks, uses in (line.split(" | ") for line in lines)
-    ]
 
 
 @cache

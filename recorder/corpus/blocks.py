@@ -5,7 +5,7 @@ from functools import partial
 from html import escape
 from typing import Any
 
-from sic.grounding.training.icon_sets import written_concepts
+from sic.grounding.language.icons import written_concepts
 from sic.recorder.corpus.widgets import Widgets
 
 ROW_ICONS = ["pencil", "trash", "eye", "copy", "download", "kebab", "ellipsis", "star", "close", "gear", "info", "plus"]

@@ -9,8 +9,11 @@ import numpy as np
 
 from sic.grounding.boxes import Floats, pairwise_inside, stack
 from sic.grounding.categories import CATEGORIES
-from sic.grounding.encoder import WIDTH, TextEncoder, words_of
+from sic.grounding.encoder import WIDTH
+from sic.grounding.encoder import TextEncoder
+from sic.grounding.language.words import words_of
 from sic.grounding.perception.layout import Geometry
+from sic.grounding.language.words import as_read
 from sic.grounding.screen import Element, Screen
 
 # Words past these are still matched by their letters, but not embedded.
@@ -26,18 +29,6 @@ TEXT_SHAPES = {
     "site": re.compile(r"www\.|https?:"),
     "price": re.compile(r"[$€£] ?\d"),
 }
-
-
-def fold(word: str) -> str:
-    """Without case or accents."""
-    if word.isascii():
-        return word.lower()
-    return "".join(c for c in unicodedata.normalize("NFD", word.casefold()) if not unicodedata.combining(c))
-
-
-def as_read(word: str) -> str:
-    """Folded, and blind to i against l: in small type the dot often touches its stem."""
-    return fold(word).replace("l", "i")
 
 
 class ScreenText:

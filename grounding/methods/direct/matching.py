@@ -10,9 +10,13 @@ from rapidfuzz.distance import Indel, Prefix
 from rapidfuzz.process import cdist
 
 from sic.grounding.boxes import Floats
-from sic.grounding.encoder import TextEncoder, words_of
-from sic.grounding.language.instruction import PLACEHOLDER, quotations
-from sic.grounding.methods.direct.features import ScreenFeatures, ScreenText, as_read
+from sic.grounding.encoder import TextEncoder
+from sic.grounding.language.words import words_of
+from sic.grounding.language.tokens import PLACEHOLDER
+from sic.grounding.language.tokens import quotations
+from sic.grounding.methods.direct.features import ScreenFeatures
+from sic.grounding.methods.direct.features import ScreenText
+from sic.grounding.language.words import as_read
 from sic.grounding.methods.direct.meanings import Meanings, fold_of
 from sic.grounding.perception.icons import IconPhrases
 

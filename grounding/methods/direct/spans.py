@@ -3,8 +3,8 @@
 from itertools import groupby
 
 from sic.grounding.boxes import Box
-from sic.grounding.encoder import words_of
-from sic.grounding.methods.direct.features import as_read
+from sic.grounding.language.words import words_of
+from sic.grounding.language.words import as_read
 from sic.grounding.screen import Element
 
 

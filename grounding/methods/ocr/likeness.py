@@ -9,7 +9,8 @@ from rapidfuzz.process import cdist
 
 from sic.grounding.boxes import Floats
 from sic.grounding.encoder import TextEncoder
-from sic.grounding.methods.direct.features import ScreenText, as_read
+from sic.grounding.methods.direct.features import ScreenText
+from sic.grounding.language.words import as_read
 from sic.grounding.methods.direct.matching import Knowledge
 from sic.grounding.methods.ocr.request import SMALL_WORDS
 from sic.grounding.screen import Screen

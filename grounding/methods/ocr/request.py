@@ -9,8 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from sic.grounding.categories import FIELDS, TOGGLES
-from sic.grounding.encoder import words_of
-from sic.grounding.language.instruction import PLACEHOLDER, Instruction, hide_quotations, quotations
+from sic.grounding.language.words import words_of
+from sic.grounding.language.tokens import PLACEHOLDER
+from sic.grounding.language.instruction import Instruction
+from sic.grounding.language.instruction import hide_quotations
+from sic.grounding.language.tokens import quotations
 
 PRESSED = ("button", "link", "tab", "icon")
 TYPED = ("text_field", "text_area")

@@ -4,7 +4,7 @@ import re
 
 from rapidfuzz import fuzz, process
 
-from sic.grounding.training.icon_sets import written_concepts
+from sic.grounding.language.icons import written_concepts
 from sic.grounding.training.vocabulary import bank, random_word
 from sic.recorder.harvest.expressions.named import FILLERS, KINDS, entries_by_label, reword
 from sic.recorder.harvest.expressions.related import in_row, row_key

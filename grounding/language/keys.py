@@ -19,6 +19,7 @@ NAMES = {
 }  # fmt: skip
 # "press Delete" means the button. The key is "the Delete key".
 ALSO_BUTTONS = frozenset("delete home end insert return left right up down".split())
+SHIFTED = dict(zip("`1234567890-=[]\\;',./", '~!@#$%^&*()_+{}|:"<>?', strict=True))
 
 
 def chord_of(words: str, named_as_key: bool) -> str | None:
@@ -30,4 +31,6 @@ def chord_of(words: str, named_as_key: bool) -> str | None:
     if not (held or named_as_key) and (last in ALSO_BUTTONS or len(last) == 1):
         return None
     key = NAMES.get(last, last if len(last) == 1 else None)
+    if key and len(key) == 1 and "shift" in held:
+        key = SHIFTED.get(key, key.upper())
     return key and "+".join([*(MODIFIERS[name] for name in held), key])

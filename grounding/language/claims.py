@@ -1,0 +1,78 @@
+"""What a sentence may claim about a page."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sic.grounding.language.phrases import Reference
+
+Comparison = Literal["is", "holds", "starts", "ends", "matches", ">", "<", ">=", "<="]
+
+
+@dataclass(frozen=True)
+class Expected:
+    text: str = field(repr=False)
+    how: Comparison = "is"
+    is_quoted: bool = True
+    """A quotation must be in the page's own case."""
+
+
+@dataclass(frozen=True)
+class Visible:
+    subject: Reference
+
+
+@dataclass(frozen=True)
+class Says:
+    subject: Reference
+    expected: Expected
+
+
+@dataclass(frozen=True)
+class InState:
+    subject: Reference
+    state: str
+
+
+@dataclass(frozen=True)
+class Counts:
+    subject: Reference
+    expected: Expected
+
+
+@dataclass(frozen=True)
+class Sorted:
+    column: Reference
+    descending: bool | None
+
+
+@dataclass(frozen=True)
+class Precedes:
+    first: Reference
+    second: Reference
+
+
+@dataclass(frozen=True)
+class PageFact:
+    fact: Literal["title", "URL"]
+    expected: Expected
+
+
+@dataclass(frozen=True)
+class Not:
+    claim: "Claim"
+
+
+@dataclass(frozen=True)
+class Joined:
+    claims: tuple["Claim", ...]
+    needs_all: bool
+
+
+@dataclass(frozen=True)
+class Readings:
+    """The first of these that the page can decide is the one that was meant."""
+
+    claims: tuple["Claim", ...]
+
+
+Claim = Visible | Says | InState | Counts | Sorted | Precedes | PageFact | Not | Joined | Readings

@@ -1,0 +1,248 @@
+"""Parses a whole sentence: cuts it into clauses, and tells claims from actions."""
+
+import re
+from dataclasses import replace
+from functools import cache, lru_cache
+
+from rapidfuzz.distance import OSA
+
+from sic.grounding.errors import SicError
+from sic.grounding.language import lexicon, steps
+from sic.grounding.language.claim_grammar import claim_of
+from sic.grounding.language.claims import Claim, Visible
+from sic.grounding.language.lexicon import Relation
+from sic.grounding.language.patterns import after, fits, openings
+from sic.grounding.language.phrases import Qualifier, goal, reference
+from sic.grounding.language.step_grammar import Reading, readings_of
+from sic.grounding.language.steps import Step, every_step, values_of
+from sic.grounding.language.tokens import PLACEHOLDER, Span
+
+EXAMPLES = """  open https://example.com          go back          reload
+  click Save          double-click, right-click, hover over or focus the Name field
+  type "Ada" into the Name field          clear the Name field          press Control+A
+  check Remember me          uncheck Newsletter          choose "Peru" from the Country dropdown
+  scroll down          scroll to Prices          drag Task 1 to Done          upload cv.pdf to Resume
+  accept the dialog          dismiss the dialog          switch to the new tab
+  wait for "Saved"          read the Total field into total          "Welcome" is visible"""
+CLAIM_EXAMPLES = """  "Saved" is visible          "Error" is not visible          the Save button is visible
+  the Name field has the value "Ada"          the Name field is empty
+  Remember me is checked          the Save button is enabled, or disabled
+  the "Order 17" row contains "Paid"          "Paid" appears 3 times          the table has 5 rows
+  the title is "Home"          the URL ends with "/cart"          the URL contains "page=2\""""
+MAX_JOINED = 8
+_LIST_MARK = re.compile(r"\s*(?:(?:step )?\d{1,3}[.):]|[-*•–—·]|\[[ x]?\])\s+", re.IGNORECASE)
+_JOINT = "[,|;|.] [and] then [,] | [,] and | , | ; | ."
+_SURELY_ACTS = (
+    "(click|tap|hover|drag|scroll|double-click|right-click|double click|right click|untick|uncheck) {rest}"
+    " | (type|enter|write|put|paste) {value} (in|into|as) {rest} | fill {target} with {rest}"
+    " | (set|change) {target} to {rest} | wait for (the|a) download [{rest}]"
+    " | (press|hit|select|choose|pick|tick|open|expand|collapse|close|clear|delete|remove|sort|go to|switch to)"
+    " (the|{rest:literal}) [{rest}]"
+)
+_PLACING = ("in", "into", "on", "inside", "within", "under", "for", "from", "at", "using")
+_SURELY_CLAIMS = frozenset("is are was were should must does isn't has have".split())
+
+
+class NotUnderstood(SicError):
+    def __init__(self, what: str, span: Span, examples: str) -> None:
+        # It may be a misspelt "type", so no more is repeated than the word that is not known.
+        start = span.tokens[0].text[:30] + " ..." * (len(span) > 1)
+        super().__init__("bad_instruction", f'The {what} "{start}" is not understood. These forms are:\n{examples}')
+
+
+def span_of(sentence: str) -> Span:
+    """Less the number or bullet of a list, and the closing full stop."""
+    span = Span.of(sentence)
+    if mark := _LIST_MARK.match(span.sentence):
+        span = span[sum(token.start < mark.end() for token in span.tokens) :]
+    return span.without(trailing=frozenset(".;"))
+
+
+@lru_cache(1000)
+def parse(sentence: str) -> Reading:
+    span = span_of(sentence)
+    if not (reading := _sequence(span)):
+        raise NotUnderstood("step", _plain(span), EXAMPLES)
+    return reading
+
+
+def parse_claim(sentence: str) -> steps.Expect:
+    span = span_of(sentence)
+    if not (claim := _claim(span, ()) or (Visible(reference(span)) if span.is_literal else None)):
+        raise NotUnderstood("assertion", span, CLAIM_EXAMPLES)
+    return steps.Expect(claim, said=span.text)
+
+
+def _claim(span: Span, scope: tuple[Qualifier, ...]) -> Claim | None:
+    if claim := claim_of(span, scope):
+        return claim
+    waited = not readings_of(span, scope) and fits("[<courtesy>] (wait for|expect) {subject}", span)
+    return Visible(reference(waited[0]["subject"]).qualified(*scope)) if waited else None
+
+
+def _plain(span: Span) -> Span:
+    """Less "please" and the like, unless they may be the start of a label such as "Next page"."""
+    while len(rest := after("<courtesy> [,] | the user", span)) < len(span):
+        if span.words[0] in ("next", "first") and rest.words[0] not in lexicon.DEEDS and span.words[1] != ",":
+            break
+        span = rest
+    return span.without(trailing=frozenset({"please", ","}))
+
+
+def _sequence(span: Span) -> Reading:
+    for parts in fits("[<courtesy>] if {claim} (, [then]|then) {rest}", span):
+        if (claim := claim_of(parts["claim"])) and (rest := _sequence(parts["rest"])):
+            return (steps.If(claim, rest, said=f"if {parts['claim'].text}"),)
+    joints = _joints(span)
+
+    @cache
+    def starting(start: int, verb: Span | None) -> Reading:
+        """`verb` is that of the clause before, which "42 into Age" goes on with."""
+        readings: list[Reading] = []
+        for end, following in [(end, then) for end, then in joints if end > start][:MAX_JOINED] + [(len(span), 0)]:
+            words = span[start:end]
+            clause = Span(span.sentence, verb.tokens + words.tokens) if verb else words
+            own = _clause(clause)
+            if not own or (readings and not _may_be_one(own, span, start, end, joints)):
+                continue
+            if not following:
+                readings.append(own)
+            elif _plain(clause).words[0] not in lexicon.DEEDS and _is_goal(own) and not clause[:1].text.islower():
+                continue
+            elif _plain(clause).words[0] in _PLACING and _is_goal(own):
+                continue
+            elif (shared := _shared_verb(clause, own, span[following:])) and (rest := starting(following, shared)):
+                readings.append(own + rest)
+            elif _starts_clause(own, span[end:following], span[following:]) and (rest := starting(following, None)):
+                readings.append(own + rest)
+            if following and readings and any(map(values_of, every_step(readings[-1][len(own) :]))):
+                break  # a longer clause would take a value for part of a name
+        return _either(readings)
+
+    return starting(0, None)
+
+
+def _is_goal(reading: Reading) -> bool:
+    step = reading[0]
+    return isinstance(step, steps.Click) and all(phrase.is_goal for phrase in step.target.readings)
+
+
+def _joints(span: Span) -> list[tuple[int, int]]:
+    """Where a clause may end, and where the next would start."""
+    joints: list[tuple[int, int]] = []
+    for at in range(1, len(span) - 1):
+        lengths = [length for length in openings(_JOINT, span[at:]) if at + length < len(span)]
+        if lengths and not (joints and at < joints[-1][1]):
+            joints.append((at, at + lengths[0]))
+    return joints
+
+
+def _may_be_one(own: Reading, span: Span, start: int, end: int, joints: list[tuple[int, int]]) -> bool:
+    """A clause that could have ended sooner goes on only as a label with "and" in it: "Save and go back"."""
+    inside = [span[a:b].words for a, b in joints if start < a < end]
+    last = steps.first_reading(own)[-1]
+    is_in_target = bool((target := steps.target_of(last)) and span[start:end].text.endswith(target.text))
+    return is_in_target and inside[-1] == ("and",) and " and " in f"{target and target.text}"
+
+
+def _shared_verb(clause: Span, own: Reading, rest: Span) -> Span | None:
+    last = steps.first_reading(own)[-1]
+    verb = openings("<type> | <change> | <choose> | put", clause := _plain(clause))
+    if not (verb and isinstance(last, steps.Type | steps.Set | steps.Choose) and last.target):
+        return None
+    if rest.words[0] in lexicon.STEP_VERBS and (rest.text[0].islower() or len(readings_of(rest, ())) > 0):
+        return None
+    joint = next((word for word in ("into", "with", "to", "from", "in", "as") if word in clause.words[verb[0] :]), "")
+    named = not joint and bool(fits("the {target} {value:literal} [{rest}]", rest))
+    return clause[: verb[0]] if named or joint in rest.words[1:] else None
+
+
+def _starts_clause(before: Reading, joint: Span, rest: Span) -> bool:
+    rest, last = _plain(rest), steps.first_reading(before)[-1]
+    word = rest.words[0]
+    if isinstance(last, steps.Type) and not last.target and last.value.may_describe:
+        return word in lexicon.STEP_VERBS and len(rest) > 1 and not _is_one_value(rest)
+    if isinstance(last, steps.Expect):
+        return (word in lexicon.STEP_VERBS and not claim_of(rest)) or joint.words != ("and",)
+    if "then" in joint.words or joint.words == (";",):
+        return True
+    if word in lexicon.STEP_VERBS and (len(rest) > 1 or word in ("reload", "refresh")):
+        return not (isinstance(last, steps.Click) and word == "close" and rest.words[1] not in lexicon.ARTICLES)
+    if _SURELY_CLAIMS & set(rest.words) and claim_of(rest):
+        return True
+    is_command = word in lexicon.COMMANDS and (rest.text[0].islower() or joint.words == (".",))
+    has_object = len(rest) > 1 and rest.words[1] in lexicon.ARTICLES | lexicon.PRONOUNS
+    ends_in_label = isinstance(last, steps.Click) and not last.target.text.endswith(('"', "”", "button", "link"))
+    return is_command and (has_object or not ends_in_label)
+
+
+def _is_one_value(rest: Span) -> bool:
+    """In "type stop and click here into Notes", the second verb is part of the value."""
+    return "into" in rest.words and not openings("<type> | <put>", rest)
+
+
+def _either(readings: list[Reading]) -> Reading:
+    if len(readings) < 2:
+        return readings[0] if readings else ()
+    return (steps.Either(tuple(readings)),)
+
+
+def _clause(whole: Span, scope: tuple[Qualifier, ...] = (), said: Span | None = None) -> Reading:
+    span = _plain(whole)
+    said = said or span
+    for parts in fits(f"({'|'.join(_PLACING)}|next to) {{place}} [,|:] {{rest}}", span):
+        rest = _plain(parts["rest"])
+        is_verb = rest.words[0] in lexicon.DEEDS and rest.text[0].islower()
+        has_comma = span.words[-len(parts["rest"]) - 1] in ",:" or "," not in span.words
+        if is_verb and has_comma and parts["place"].words[-1] not in lexicon.ARTICLES | {","}:
+            relations = {"for": Relation.OF, "under": Relation.BELOW, "next": Relation.BESIDE}
+            place = Qualifier(relations.get(span.words[0], Relation.IN), reference(parts["place"]))
+            if (span.words[-len(parts["rest"]) - 1] in ",:" or rest.words[0] in lexicon.STEP_VERBS) and (
+                reading := _clause(rest, (*scope, place), said)
+            ):
+                return reading
+    # A label may begin like a verb, as in "Enable alerts is checked", which must not check it.
+    if not fits(_SURELY_ACTS, span) and _may_claim(span) and (claim := _claim(whole, scope)):
+        return (steps.Expect(claim, said=said.text),)
+    readings = readings_of(span, scope)
+    if not readings and _may_be_goal(span):
+        readings = [(steps.Click(goal(span).qualified(*scope)),)]
+    hidden = hide_values(said, [step for reading in readings for step in every_step(reading)])
+    return _either([tuple(step if step.said else replace(step, said=hidden) for step in one) for one in readings])
+
+
+def _may_claim(span: Span) -> bool:
+    """ "Delete the shopping list" has no verb of a claim's, though "list" may be one elsewhere."""
+    is_order = span.words[0] in lexicon.DEEDS - {"verify", "expect", "assert", "ensure", "wait", "see"}
+    if span.words[0] in ("check", "confirm", "make") and span.words[1:2] in (("that",), ("if",), ("sure",), ("whether",)):
+        return True
+    purpose = next((at for at, word in enumerate(span.words) if word in ("so", "that", "which", "whose")), len(span))
+    verbs = _SURELY_CLAIMS | {"contains", "shows", "appears", "says", "disappears", "displays", "reads", "equals"}
+    return not is_order or bool(verbs & set(span.words[:purpose]))
+
+
+def _may_be_goal(span: Span) -> bool:
+    """A misspelt verb, or a claim that was not understood, must not be taken for a label."""
+    word = span.words[0]
+    if word in lexicon.COMMANDS:
+        return True
+    if word in ("verify", "expect", "assert", "ensure", "wait", "if", "drag", "scroll") or word in lexicon.ARTICLES:
+        return False
+    is_slip = len(word) > 3 and word not in lexicon.DEEDS and any(OSA.distance(word, verb) == 1 for verb in _LONG_VERBS)
+    return not (is_slip and len(span) > 1) and not (_SURELY_CLAIMS | {"into"}) & set(span.words)
+
+
+_LONG_VERBS = ("click", "type", "press", "check", "uncheck", "select", "choose", "enter", "hover", "scroll", "open")
+
+
+def hide_values(span: Span, parsed: list[Step]) -> str:
+    """The span's text, with a placeholder for whatever any of these steps would enter."""
+    places = sorted({value.place for step in parsed for value in values_of(step)})
+    pieces: list[str] = []
+    end = span.tokens[0].start
+    for token in span.tokens:
+        is_value = any(start <= token.start and token.end <= stop for start, stop in places)
+        if not (is_value and pieces and pieces[-1].endswith(PLACEHOLDER)):
+            pieces.append(" " * (token.start != end) + (PLACEHOLDER if is_value else token.text))
+        end = token.end
+    return "".join(pieces)
