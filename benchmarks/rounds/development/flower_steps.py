@@ -190,6 +190,9 @@ STEPS = [
         fill("#add-consumer-name", "returns"),
         contains("#add-consumer-name", "returns"),
     ),
+    Act("Hit Add", click('button:text-is("Add")'), alert("add consumer returns")),
+    Claim("A green banner mentions the returns consumer", True, alert("consumer returns")),
+    Act("close the banner with its X", click(".alert .btn-close"), gone(".alert")),
     Absent("Click the Purge queue button", nowhere("purge")),
     Act("Switch to the worker's Limits tab", click(tab("Limits")), opened("Limits")),
     Claim("Limits can be set for three tasks", True, lambda page: len(texts(page, "#tab-limits tbody tr")) == 3),
@@ -201,8 +204,6 @@ STEPS = [
         click(RATE + " button"),
         both(alert("rate limit set"), requested("rate-limit/shop.send_invoice")),
     ),
-    Claim("A green banner confirms the new rate limit", True, alert("new rate limit set")),
-    Act("close the banner with its X", click(".alert .btn-close"), gone(".alert")),
     Act(
         "For shop.charge_card, type 45 in the Timeouts box",
         fill(TIMEOUT + " input", "45"),
