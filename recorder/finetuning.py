@@ -74,11 +74,10 @@ def finetune(settings: Settings, out: Path, steps: int, cache: Path) -> Verdict:
 def _write_own_sets(store: Store, folder: Path) -> list[tuple[Path, AnnotatedScreen]]:
     """Holds out a fifth of the screens. Returns the fully labelled ones of the rest."""
     screens, annotations = [], {}
-    with store.database.snapshot() as session:
-        for screenshot, records in Source(session, list(TRUSTED)):
-            screens.append((image := save_image(screenshot, folder), records))
-            if screenshot.annotation:
-                annotations[image] = AnnotatedScreen.model_validate_json(screenshot.annotation)
+    for labelled in Source(store.database, list(TRUSTED)):
+        screens.append((image := save_image(labelled.screenshot, folder), labelled.records))
+        if labelled.screen:
+            annotations[image] = labelled.screen
     if len(screens) < FEWEST_SCREENS:
         advice = "Add some with `sic harvest`, or confirm predictions in `sic review`."
         raise SicError(
@@ -90,13 +89,18 @@ def _write_own_sets(store: Store, folder: Path) -> list[tuple[Path, AnnotatedScr
     cut = len(screens) // FEWEST_SCREENS
     sets = {"val": screens[:cut], "train": screens[cut:], "corrected": [(i, _corrections(r)) for i, r in screens[cut:]]}
     for name, members in sets.items():
-        rows = (
-            Row(image=image.name, instruction=record.instruction, bbox=record.bbox, category=record.category)
-            for image, records in members
-            for record in records
-        )
-        (folder / f"{name}.jsonl").write_text("".join(row.as_line() for row in rows), encoding="utf-8")
+        rows = (_row(image, record) for image, records in members for record in records)
+        # Without the boxes that fit it, an ambiguous instruction would be learnt as an absent one.
+        lines = (row.as_line() for row in rows if row.equals or row.kind != "ambiguous")
+        (folder / f"{name}.jsonl").write_text("".join(lines), encoding="utf-8")
     return [(image, annotations[image]) for image, _ in screens[cut:] if image in annotations]
+
+
+def _row(image: Path, record: Record) -> Row:
+    return Row(
+        image=image.name, instruction=record.instruction, bbox=record.bbox, category=record.category,
+        **(record.extra or {}),
+    )  # fmt: skip
 
 
 def _corrections(records: list[Record]) -> list[Record]:

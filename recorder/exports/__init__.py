@@ -18,17 +18,16 @@ def export(store: Store, folder: Path, format_: str, predictions: bool = False) 
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise SicError("bad_file", f"{folder} is not empty. Export to a new folder.")
     folder.parent.mkdir(parents=True, exist_ok=True)
-    statuses = [*TRUSTED, Status.PREDICTED] if predictions else list(TRUSTED)
-    with (
-        tempfile.TemporaryDirectory(dir=folder.parent, prefix=".sic-") as scratch,
-        store.database.snapshot() as session,
-    ):
+    source = Source(store.database, [*TRUSTED, Status.PREDICTED] if predictions else list(TRUSTED))
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".sic-") as scratch:
         draft = Path(scratch, "export")
         draft.mkdir(mode=0o700)
-        summary = WRITERS[format_](Source(session, statuses), draft)
+        summary = WRITERS[format_](source, draft)
         if folder.exists():
             for entry in draft.iterdir():
                 entry.rename(folder / entry.name)
         else:
             draft.rename(folder)
+    if source.ambiguous:
+        summary += f" Left out {source.ambiguous} ambiguous refusals, which would read as absent targets."
     return summary

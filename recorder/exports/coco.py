@@ -18,9 +18,10 @@ def write(source: Source, folder: Path) -> str:
     with split_files(folder, "instances_{}.json") as files, split_files(folder, "{}.part") as annotations:
         for file in files.values():
             file.write(HEAD)
-        for screenshot, records in source:
+        for labelled in source:
+            screenshot = labelled.screenshot
             split, objects = split_for(screenshot), defaultdict(list)
-            for record in records:
+            for record in labelled.records:
                 objects[record.bbox].append(record)
             absent += len(objects.pop(None, []))
             name = save_image(screenshot, folder / "images").name if objects else ""

@@ -1,32 +1,25 @@
 """Labelled sets: train.jsonl, val.jsonl and test.jsonl, with images/."""
 
+import json
 from pathlib import Path
 from typing import Any
 
-from sic.grounding.datasets.labelled import Row
 from sic.recorder.exports.source import Source, save_image, split_files, split_for
-
-DETAILS = ("status", "origin", "url", "scale", "method", "model", "confidence")
+from sic.recorder.store.tables import REVIEWED, Record
 
 
 def write(source: Source, folder: Path) -> str:
     rows = 0
     with split_files(folder, "{}.jsonl") as files:
-        for screenshot, records in source:
-            image = f"images/{save_image(screenshot, folder / 'images').name}"
-            for record in records:
-                # Readers infer one schema from the first rows, so a detail is never null.
-                details: dict[str, Any] = {
-                    name: getattr(record, name) or (1.0 if name == "scale" else "") for name in DETAILS
-                }
-                details["confidence"] = record.confidence
-                row = Row.model_construct(
-                    image=image,
-                    instruction=record.instruction,
-                    bbox=record.bbox,
-                    category=record.category or "",
-                    **details,
-                )
-                files[split_for(screenshot)].write(row.as_line())
-            rows += len(records)
+        for labelled in source:
+            image = f"images/{save_image(labelled.screenshot, folder / 'images').name}"
+            for record in labelled.records:
+                print(json.dumps(_row(image, record), ensure_ascii=False), file=files[split_for(labelled.screenshot)])
+            rows += len(labelled.records)
     return f"Exported {rows} records." + " Unreviewed predictions need --all." * (not rows)
+
+
+def _row(image: str, record: Record) -> dict[str, Any]:
+    label = {"image": image, "instruction": record.instruction, "bbox": record.bbox, "category": record.category or ""}
+    verdict = {"status": record.status} if record.status in REVIEWED else {}
+    return label | record.details | (record.extra or {}) | verdict

@@ -14,22 +14,35 @@ def write(source: Source, folder: Path) -> str:
         (folder / "images" / split).mkdir(parents=True)
         (folder / "labels" / split).mkdir(parents=True)
     written = left_out = 0
-    for screenshot, _ in source:
+    for labelled in source:
         # A detector would learn that whatever is unlabelled is background.
-        if not screenshot.annotation:
+        if not labelled.screen:
             left_out += 1
             continue
-        split = split_for(screenshot, validation=0.1)
-        image = save_image(screenshot, folder / "images" / split)
-        labels = _labels(AnnotatedScreen.model_validate_json(screenshot.annotation))
-        (folder / "labels" / split / f"{image.stem}.txt").write_text(labels, encoding="utf-8")
+        split = split_for(labelled.screenshot, validation=0.1)
+        image = save_image(labelled.screenshot, folder / "images" / split)
+        (folder / "labels" / split / f"{image.stem}.txt").write_text(_labels(labelled.screen), encoding="utf-8")
         written += 1
     if not written:
         advice = "Label some with `sic harvest URL`, or with the extension's Harvest button."
         raise SicError("nothing_to_export", f"None of the {left_out} screens has every element labelled. {advice}")
-    places = "".join(f"{split}: images/{split}\n" for split in SPLITS)
-    (folder / "data.yaml").write_text(f"{places}names: {json.dumps(CATEGORIES)}\n", encoding="utf-8")
-    return f"Exported {written} screens. Left out {left_out} on which not every element is labelled."
+    for split in ("train", "val"):
+        _fill(folder, split)
+    places = {split: "train" if (split, written) == ("val", 1) else split for split in SPLITS}
+    listed = "".join(f"{split}: images/{place}\n" for split, place in places.items())
+    (folder / "data.yaml").write_text(f"{listed}names: {json.dumps(CATEGORIES)}\n", encoding="utf-8")
+    summary = f"Exported {written} screens. Left out {left_out} on which not every element is labelled."
+    return summary + " The one screen serves as both train and val." * (written == 1)
+
+
+def _fill(folder: Path, needed: str) -> None:
+    """YOLO cannot train with an empty `train` or `val`, so such a split takes a screen that another can spare."""
+    images = {split: sorted((folder / "images" / split).iterdir()) for split in SPLITS}
+    spare = images["test"] + images["train"][1:] + images["val"]
+    if spare and not images[needed]:
+        image = spare[0]
+        for file in (image, folder / "labels" / image.parent.name / f"{image.stem}.txt"):
+            file.rename(file.parent.with_name(needed) / file.name)
 
 
 def _labels(screen: AnnotatedScreen) -> str:

@@ -1,22 +1,27 @@
 """Opens SQLite or PostgreSQL, at the current schema."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
-from sqlalchemy import URL, create_engine, event, inspect, make_url, text
+from sqlalchemy import create_engine, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlmodel import Session
 
 from sic.grounding.errors import SicError
 from sic.grounding.settings import Settings
+from sic.recorder.store import sqlite
 from sic.recorder.store.home import private_file
 
-REVISIONS = ("1",)
+REVISIONS = ("1", "2")
 WRITE_LOCK = 0x534943
 LOCK_WAIT_SECONDS = 60
+Result = TypeVar("Result")
+
+
+class DiskFull(SicError):
+    pass
 
 
 class Database:
@@ -35,77 +40,74 @@ class Database:
                 raise SicError("bad_setting", "PostgreSQL needs the extra [postgres].") from None
             self.name = url.set(query={}).render_as_string(hide_password=True)
         else:
-            self.name = str(private_file(settings.home, "records.sqlite"))
-            self._engine = create_engine(
-                URL.create("sqlite", database=self.name),
-                hide_parameters=True,
-                connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
-            )
-            event.listen(self._engine, "connect", _tune_sqlite)
+            path = private_file(settings.home, "records.sqlite")
+            sqlite.leave_write_ahead_log(path, REVISIONS)
+            self.name, self._engine = str(path), sqlite.engine_for(path)
         self._is_sqlite = not settings.database
         self._migrate()
 
     @contextmanager
-    def reading(self) -> Iterator[Session]:
+    def reading(self, wait_seconds: float = LOCK_WAIT_SECONDS) -> Iterator[Session]:
+        """Writers to SQLite wait while a result is being read, so keep each one short."""
+        limit = "PRAGMA busy_timeout" if self._is_sqlite else "SET LOCAL lock_timeout"
         try:
             with Session(self._engine, expire_on_commit=False) as session:
+                session.connection().execute(text(f"{limit} = {round(wait_seconds * 1000)}"))
                 yield session
         except DBAPIError as error:
-            is_locked = self._is_sqlite and not os.access(Path(self.name).parent, os.W_OK)
-            cause = "the folder is read-only." if is_locked else error.orig
-            raise SicError("storage", f"The records in {self.name} cannot be used: {cause}") from error
+            cause = sqlite.cause_of(error.orig, Path(self.name)) if self._is_sqlite else error.orig
+            kind = DiskFull if sqlite.is_full(error.orig) else SicError
+            raise kind("storage", f"The records in {self.name} cannot be used: {cause}") from error
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
+    def writing(self, wait_seconds: float = LOCK_WAIT_SECONDS) -> Iterator[Session]:
         """One transaction. Writers take turns, so that looking for a repeat and adding are one act."""
-        with self.reading() as session:
-            lock = "BEGIN IMMEDIATE" if self._is_sqlite else f"SELECT pg_advisory_xact_lock({WRITE_LOCK})"
-            session.connection().execute(text(lock))
+        with self.reading(wait_seconds) as session:
+            self._take_turn(session)
             yield session
             session.commit()
 
-    @contextmanager
-    def snapshot(self) -> Iterator[Session]:
-        """A long read that sees none of what is written meanwhile."""
-        with self.reading() as session:
-            begin = "BEGIN" if self._is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
-            session.connection().execute(text(begin))
-            yield session
-
-    def forget_deleted(self) -> None:
-        """Deleted screenshots would otherwise linger in SQLite's log."""
-        self._pragma("wal_checkpoint(TRUNCATE)")
+    def write_even_if_full(self, change: Callable[[Session], Result]) -> Result:
+        """Where the journal does not fit on the disk it is kept in memory, which a crash would not survive."""
+        try:
+            with self.writing() as session:
+                return change(session)
+        except DiskFull:
+            pass
+        try:
+            with self.reading() as session:
+                session.connection().execute(text("PRAGMA journal_mode = MEMORY"))
+                self._take_turn(session)
+                result = change(session)
+                session.commit()
+                return result
+        finally:
+            self.close()  # so that no later write gets that connection
 
     def close(self) -> None:
         self._engine.dispose()
 
-    def _pragma(self, pragma: str) -> None:
-        if self._is_sqlite:
-            with self.reading() as session:
-                session.connection().execute(text(f"PRAGMA {pragma}"))
+    def _take_turn(self, session: Session) -> None:
+        lock = "BEGIN IMMEDIATE" if self._is_sqlite else f"SELECT pg_advisory_xact_lock({WRITE_LOCK})"
+        session.connection().execute(text(lock))
 
     def _migrate(self) -> None:
         with self.reading() as session:
             connection = session.connection()
             exists = inspect(connection).has_table("sic_version")
             found = connection.scalar(text("SELECT version_num FROM sic_version")) if exists else None
-        if found == REVISIONS[-1]:
-            return
+            if self._is_sqlite and not exists:
+                connection.execute(text("PRAGMA auto_vacuum = FULL"))
         if found and found not in REVISIONS:
             raise SicError("storage", f"{self.name} was written by a newer release of SIC. Upgrade to open it.")
-        from alembic import command
-        from alembic.config import Config
-
-        self._pragma("auto_vacuum = FULL")
-        with self.writing() as session:
-            config = Config(attributes={"connection": session.connection()})
-            config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-            command.upgrade(config, "head")
-        # This one fails at once if another process is busy there, which then sets it in its turn.
-        with suppress(SicError):
-            self._pragma("journal_mode = WAL")
+        if found != REVISIONS[-1]:
+            self.write_even_if_full(_upgrade)
 
 
-def _tune_sqlite(connection: Any, _: object) -> None:
-    for pragma in ("foreign_keys = ON", "synchronous = NORMAL", "secure_delete = ON"):
-        connection.execute(f"PRAGMA {pragma}")
+def _upgrade(session: Session) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": session.connection()})
+    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    command.upgrade(config, "head")

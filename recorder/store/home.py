@@ -1,8 +1,10 @@
 """The data folder, whose files are the user's alone."""
 
+import os
 import secrets
-import tempfile
+import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from sic.grounding.errors import SicError
@@ -10,15 +12,13 @@ from sic.grounding.settings import Settings
 
 
 def private_file(home: Path, name: str, content: str = "") -> Path:
-    """Creates the file, unless it is there. Of two processes that race, one wins whole."""
+    """Creates the file, unless it is there. Uses no hard link, which exFAT and many shares lack."""
     path = home / name
     try:
         if not path.exists():
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
-                draft.write(content)
-                draft.flush()
-                path.hardlink_to(draft.name)
+            with suppress(FileExistsError), open(path, "x", opener=partial(os.open, mode=0o600)) as file:
+                file.write(content)
     except OSError as error:
         raise SicError("storage", f"Cannot write to {home}: {error.strerror}.") from error
     return path
@@ -28,6 +28,8 @@ def token(settings: Settings) -> str:
     if settings.token:
         return settings.token.get_secret_value()
     path = private_file(settings.home, "token", secrets.token_urlsafe(24))
+    if not path.stat().st_size:
+        time.sleep(0.5)  # another process may have just created it
     if not (value := path.read_text(encoding="utf-8-sig").strip()):
         raise SicError("bad_setting", f"{path} is empty. Delete it to get a new token.")
     return value

@@ -6,16 +6,18 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from sic.grounding.datasets.labelled import Row, numbered_lines, read_rows
 from sic.grounding.errors import SicError, first_problem
 from sic.grounding.images import decode
-from sic.recorder.store.records import Capture, Store, check_box, known
-from sic.recorder.store.tables import Status
+from sic.recorder.store.records import Capture, Store, check_box
+from sic.recorder.store.tables import Record, Status
 
 
 class ScreenSpotEntry(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
     img_filename: str
     instruction: str
     bbox: tuple[float, float, float, float]
@@ -25,24 +27,35 @@ class ScreenSpotEntry(BaseModel):
 
 def import_file(store: Store, path: Path, images: Path | None = None) -> tuple[int, int]:
     """How many rows were read, and how many of them were new."""
-    is_list = next(numbered_lines(path), (0, ""))[1].startswith("[")
-    rows = _screenspot_rows(path, images) if is_list else read_rows(path)
+    # Checked beforehand, since other writers wait for as long as the import writes.
+    for image, numbered in _by_image(path, images):
+        number = numbered[0][0]
+        try:
+            height, width = decode(image.read_bytes()).shape[:2]
+            for number, row in numbered:  # noqa: B007 - the error names the line
+                check_box(row.bbox, (width, height))
+        except (SicError, OSError) as error:
+            raise SicError("bad_file", f"{path}, line {number}: {error}") from None
     read = added = 0
     with store.database.writing() as session:
-        for image, group in groupby(rows, lambda pair: pair[1].image_path(path)):
-            numbered = list(group)
-            number = numbered[0][0]
-            try:
-                data = image.read_bytes()
-                height, width = decode(data).shape[:2]
-                for number, row in numbered:  # noqa: B007 - the error names the line
-                    check_box(row.bbox, (width, height))
-            except (SicError, OSError) as error:
-                raise SicError("bad_file", f"{path}, line {number}: {error}") from None
-            records = [known(row.instruction, row.bbox, row.category, Status.IMPORTED) for _, row in numbered]
-            read += len(records)
-            added += store.insert(session, Capture(data, "import"), records)
+        for image, numbered in _by_image(path, images):
+            read += len(numbered)
+            added += store.insert(session, Capture(image.read_bytes(), "import"), [_record(row) for _, row in numbered])
     return read, added
+
+
+def _by_image(path: Path, images: Path | None) -> Iterator[tuple[Path, list[tuple[int, Row]]]]:
+    is_list = next(numbered_lines(path), (0, ""))[1].startswith("[")
+    rows = _screenspot_rows(path, images) if is_list else read_rows(path)
+    return ((image, list(group)) for image, group in groupby(rows, lambda pair: pair[1].image_path(path)))
+
+
+def _record(row: Row) -> Record:
+    """The sentence is kept as written: the file is the user's own, and its words are the label."""
+    extra = row.model_dump(mode="json", exclude_unset=True, exclude={"image", "instruction", "bbox", "category"})
+    return Record(
+        instruction=row.instruction, category=row.category or None, status=Status.IMPORTED, extra=extra or None
+    ).with_box(row.bbox)
 
 
 def _screenspot_rows(path: Path, images: Path | None) -> Iterator[tuple[int, Row]]:
@@ -67,6 +80,7 @@ def _screenspot_rows(path: Path, images: Path | None) -> Iterator[tuple[int, Row
                 instruction=entry.instruction,
                 bbox=(x, y, x + width, y + height),
                 category="icon" if entry.data_type == "icon" else None,
+                **entry.model_dump(exclude_unset=True, exclude={"img_filename", *Row.model_fields}),
             )  # fmt: skip
         except ValidationError as error:
             problem = f"read as ScreenSpot's list, {first_problem(error)}"

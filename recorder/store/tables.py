@@ -2,8 +2,9 @@
 
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import Any
 
-from sqlalchemy import Column, DateTime, Index, LargeBinary
+from sqlalchemy import JSON, Column, DateTime, Index, LargeBinary
 from sqlmodel import Field, SQLModel
 
 from sic.grounding.boxes import Box
@@ -11,6 +12,8 @@ from sic.grounding.boxes import Box
 
 class Status(StrEnum):
     PREDICTED = "predicted"
+    VERIFIED = "verified"
+    """The step's words were exactly one element's name, and the step worked."""
     CONFIRMED = "confirmed"
     CORRECTED = "corrected"
     REJECTED = "rejected"
@@ -19,7 +22,10 @@ class Status(StrEnum):
 
 
 # A model's guess is not truth.
-TRUSTED = (Status.CONFIRMED, Status.CORRECTED, Status.HARVESTED, Status.IMPORTED)
+TRUSTED = (Status.CONFIRMED, Status.CORRECTED, Status.HARVESTED, Status.IMPORTED, Status.VERIFIED)
+# What running steps leave behind, which the quota limits.
+ANSWERS = (Status.PREDICTED, Status.VERIFIED)
+REVIEWED = (Status.CONFIRMED, Status.CORRECTED, Status.REJECTED)
 
 
 class Screenshot(SQLModel, table=True):
@@ -63,13 +69,30 @@ class Record(SQLModel, table=True):
     viewport_height: int = 0
     scale: float | None = None
     repeat_key: str = Field(default="", index=True)
-    """Equal for the same instruction on the same page."""
+    """Equal for the same instruction on the same page. Rewording leaves it as it is."""
+    first_box: list[float] | None = Field(default=None, sa_column=Column(JSON(none_as_null=True)))
+    """The box that a correction replaced."""
+    extra: dict[str, Any] | None = Field(default=None, sa_column=Column(JSON(none_as_null=True)))
+    """The other keys of an imported row."""
 
     @property
     def bbox(self) -> Box | None:
         if self.x1 is None or self.y1 is None or self.x2 is None or self.y2 is None:
             return None
         return self.x1, self.y1, self.x2, self.y2
+
+    @property
+    def first_bbox(self) -> Box | None:
+        if not self.first_box:
+            return None
+        x1, y1, x2, y2 = self.first_box
+        return x1, y1, x2, y2
+
+    @property
+    def details(self) -> dict[str, Any]:
+        """What an export adds to the label. Readers infer one schema from the first rows, so none is null."""
+        texts = {name: getattr(self, name) or "" for name in ("status", "origin", "url", "method", "model")}
+        return texts | {"scale": self.scale or 1.0, "confidence": self.confidence}
 
     def with_box(self, box: Box | None) -> "Record":
         self.x1, self.y1, self.x2, self.y2 = box or (None,) * 4

@@ -1,7 +1,8 @@
 import json
 
 import pytest
-from support import plain_png, sic, stored
+from PIL import ExifTags, Image
+from support import encoded, plain_png, sic, stored
 
 from sic.grounding.datasets.annotated import SPLITS, AnnotatedScreen, Item
 from sic.grounding.errors import SicError
@@ -37,7 +38,7 @@ def test_labelled_sets_load_in_datasets_and_share_no_screenshot(full, tmp_path):
     loaded = datasets.DatasetDict.from_json(files, cache_dir=str(tmp_path / "cache"))
     images = [set(loaded[split]["image"]) for split in SPLITS]
     assert sum(map(len, images)) == len(set.union(*images)) == 60
-    assert set(loaded["train"]["status"]) == {"confirmed", "corrected", "harvested", "imported"}
+    assert set(loaded["train"]["status"]) == {"confirmed", "corrected", "harvested", "imported", "verified"}
     assert loaded["train"][1]["bbox"] == list(BOX)
 
 
@@ -60,7 +61,7 @@ def test_coco_loads_in_pycocotools(full, tmp_path):
     assert (annotation["bbox"], coco.annToMask(annotation).sum(), len(image["expressions"])) == (
         [10, 20, 50, 20],
         1000,
-        4,
+        5,
     )
     assert (tmp_path / "out/images" / image["file_name"]).is_file()
 
@@ -102,9 +103,52 @@ def test_importing_twice_adds_nothing(store, home, tmp_path):
     (tmp_path / "set.jsonl").write_text(f"\ufeff{line()}\r\n\r\n{line(instruction='click Gone', bbox=None)}")
     assert [import_file(store, tmp_path / "set.jsonl") for _ in "12"] == [(2, 2), (2, 0)]
     assert [(r.instruction, r.bbox, r.status) for r in stored(home)] == [
-        ("type {value} into Name", BOX, "imported"),
+        ("type ann into Name", BOX, "imported"),
         ("click Gone", None, "imported"),
     ]
+
+
+def test_import_then_export_gives_the_same_set(store, tmp_path):
+    (tmp_path / "a.png").write_bytes(plain_png())
+    lines = [
+        line(instruction="enter full screen"),
+        line(instruction="enter reader mode", kind="icon"),
+        line(instruction="enter reader mode", kind="paraphrase"),
+        line(instruction="enter reader mode", kind="icon", bbox=[10, 20, 61.5, 40]),
+        line(
+            instruction="write a  new email", url="https://mail.test/?q=1", status="draft", tags={"de": ["Größe", None]}
+        ),
+        line(instruction="click Edit", bbox=None, kind="ambiguous", equals=[BOX, [70, 20, 90, 40]]),
+    ]
+    (tmp_path / "set.jsonl").write_text("\n".join(lines))
+    assert import_file(store, tmp_path / "set.jsonl") == (6, 6)
+    export(store, tmp_path / "out", "jsonl")
+    ((split, rows),) = ((split, rows) for split, rows in rows_in(tmp_path / "out").items() if rows)
+    for given, row in zip(map(json.loads, lines), rows, strict=True):
+        assert {key: row[key] for key in given} == given | {"image": row["image"]}
+    assert import_file(store, tmp_path / f"out/{split}.jsonl") == (6, 0)
+
+
+def test_importing_again_leaves_corrections_alone(store, home, tmp_path):
+    (tmp_path / "a.png").write_bytes(plain_png())
+    (tmp_path / "set.jsonl").write_text(f"{line()}\n{line(instruction='click Gone', bbox=None, kind='absent')}")
+    import_file(store, tmp_path / "set.jsonl")
+    store.judge(1, Status.REJECTED)
+    store.judge(2, Status.CORRECTED, BOX)
+    assert import_file(store, tmp_path / "set.jsonl") == (2, 0)
+    assert [(r.status, r.extra) for r in stored(home)] == [("rejected", {"other": 1}), ("corrected", {"other": 1})]
+
+
+@pytest.mark.parametrize("format_", ["JPEG", "PNG", "WEBP"])
+def test_boxes_are_on_the_image_as_exif_turns_it(store, tmp_path, format_):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    (tmp_path / "turned").write_bytes(encoded(Image.new("RGB", (100, 400)), format_, exif=exif))
+    (tmp_path / "set.jsonl").write_text(line(image="turned", bbox=[300, 20, 380, 40]))
+    assert import_file(store, tmp_path / "set.jsonl") == (1, 1)
+    assert store.judge(1, Status.CORRECTED, (310, 20, 390, 40)).viewport_width == 400
+    with pytest.raises(SicError, match="not on the 400x100 image"):
+        store.judge(1, Status.CORRECTED, (20, 300, 40, 380))
 
 
 @pytest.mark.parametrize(
@@ -138,3 +182,4 @@ def test_screenspot_boxes_are_corner_and_size(store, home, tmp_path):
     path.write_text(json.dumps([entry], indent=2))
     import_file(store, path)
     assert [(record.bbox, record.category) for record in stored(home)] == [(BOX, "icon")]
+    assert stored(home)[0].extra == {"data_type": "icon"}

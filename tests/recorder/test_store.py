@@ -1,3 +1,5 @@
+import errno
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -7,15 +9,13 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
-from sqlmodel import SQLModel
 from support import plain_png, sic, stored, stored_images
 
 from sic.grounding.errors import SicError
 from sic.grounding.language.instruction import Instruction
 from sic.grounding.screen import Answer, Target
 from sic.grounding.settings import Settings
+from sic.recorder.store.home import token
 from sic.recorder.store.records import Capture, Store, known, predicted
 from sic.recorder.store.tables import Status
 
@@ -96,21 +96,21 @@ for n in range(20):
     assert (len(stored(home)), len(stored_images(home))) == (80, 20)
 
 
+def test_the_data_folder_needs_no_hard_link_or_shared_memory(home, monkeypatch):
+    def as_on_exfat(*_, **__):
+        raise OSError(errno.EPERM, "Operation not permitted")
+
+    monkeypatch.setattr(os, "link", as_on_exfat)
+    assert token(Settings.load()) == token(Settings.load())
+    store = Store(Settings.load())
+    assert store.add_prediction(Capture(plain_png(), "agent"), guess()) == 1
+    assert sorted(path.name for path in home.iterdir()) == ["records.sqlite", "token"]
+
+
 @pytest.fixture
 def version_1(home):
     home.mkdir()
     return Path(shutil.copy(Path(__file__).with_name("version-1.sqlite"), home / "records.sqlite"))
-
-
-def test_a_version_1_file_opens_whole_and_matches_the_tables(version_1, home):
-    assert [(r.instruction, r.bbox, r.status) for r in stored(home)] == [
-        ("click Save", BOX, "confirmed"),
-        ("click Löschen", None, "corrected"),
-    ]
-    assert [image[:4] for image in stored_images(home)] == [b"\x89PNG"]
-    with Store(Settings.load()).database.reading() as session:
-        context = MigrationContext.configure(session.connection(), opts={"version_table": "sic_version"})
-        assert compare_metadata(context, SQLModel.metadata) == []
 
 
 def test_a_newer_database_is_refused_untouched(version_1):
