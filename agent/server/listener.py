@@ -18,6 +18,7 @@ from sic.agent.server import requests
 from sic.agent.server.messages import PROTOCOL
 from sic.agent.server.panel import PANEL_MESSAGES, Panel
 from sic.agent.server.requests import Message, error, error_for
+from sic.grounding.errors import SicError
 from sic.recorder.store.home import is_token
 
 MAX_MESSAGE = 48 * 2**20
@@ -26,6 +27,7 @@ MAX_CONNECTIONS = 128
 MAX_WAITING = 48
 MAX_WAITING_BYTES = 128 * 2**20
 HELLO_SECONDS = SEND_SECONDS = 10
+HEALTH_SECONDS = 1.5
 EXTENSION_ORIGIN = re.compile(r"chrome-extension://[a-p]{32}")
 
 
@@ -34,6 +36,9 @@ class Server:
         self._service, self._token = service, token
         # The models use every core, so a second worker only covers the first one's waits for I/O.
         self._workers = ThreadPoolExecutor(2, "sic")
+        # Requests that record have workers of their own, so that a locked database holds up no others.
+        self._recording_workers = ThreadPoolExecutor(2, "sic-recording")
+        self._store_check: asyncio.Task[bool] | None = None
         self._connections = self._waiting = self._waiting_bytes = 0
         self._stopping = False
 
@@ -58,19 +63,35 @@ class Server:
             while self._waiting:
                 await asyncio.sleep(0.02)
         self._workers.shutdown()
+        self._recording_workers.shutdown()
 
-    def _screen(self, connection: ServerConnection, request: Request) -> Response | None:
+    async def _screen(self, connection: ServerConnection, request: Request) -> Response | None:
         if request.path == "/health":
-            return (
-                connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, "stopping\n")
-                if self._stopping
-                else connection.respond(HTTPStatus.OK, "ok\n")
-            )
+            trouble = await self._trouble()
+            return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE if trouble else HTTPStatus.OK, trouble or "ok\n")
         if not all(EXTENSION_ORIGIN.fullmatch(origin) for origin in request.headers.get_all("Origin")):
             return connection.respond(HTTPStatus.FORBIDDEN, "Web pages may not connect. Send no Origin header.\n")
         if self._connections >= MAX_CONNECTIONS:
             return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, f"The limit is {MAX_CONNECTIONS} connections.\n")
         return None
+
+    async def _trouble(self) -> str | None:
+        if self._stopping:
+            return "stopping\n"
+        if not self._service.settings.record:
+            return None
+        # Callers need no token, so however many there are, they share one check.
+        if not self._store_check or self._store_check.done():
+            self._store_check = asyncio.create_task(asyncio.to_thread(self._can_record))
+        done, _ = await asyncio.wait([self._store_check], timeout=HEALTH_SECONDS * 2)
+        return None if done and done.pop().result() else "the database is locked or cannot be reached\n"
+
+    def _can_record(self) -> bool:
+        try:
+            with self._service.store.database.writing(HEALTH_SECONDS):
+                return True
+        except SicError:
+            return False
 
     async def _converse(self, connection: ServerConnection) -> None:
         async def send(message: Message) -> None:
@@ -114,8 +135,9 @@ class Server:
             await send(error("busy", "The server is busy or stopping. Try again shortly.") | tag)
         else:
             self._waiting, self._waiting_bytes = self._waiting + 1, self._waiting_bytes + len(text)
+            workers = self._recording_workers if _may_record(message) else self._workers
             try:
-                await send(await asyncio.wrap_future(self._workers.submit(self._answer, message)) | tag)
+                await send(await asyncio.wrap_future(workers.submit(self._answer, message)) | tag)
             finally:
                 self._waiting, self._waiting_bytes = self._waiting - 1, self._waiting_bytes - len(text)
 
@@ -124,6 +146,10 @@ class Server:
             return requests.answer(self._service, message)
         except Exception as problem:
             return error_for(problem)
+
+
+def _may_record(message: Message) -> bool:
+    return message.get("type") != "read" and (message.get("type"), message.get("record")) != ("ground", False)
 
 
 def _parse(text: str | bytes) -> Message | str:
