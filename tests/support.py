@@ -78,7 +78,7 @@ class Site(_Threaded):
 
 
 class FakeModel(_Threaded):
-    """An OpenAI-compatible service that gives the replies it is handed. A number is an HTTP error."""
+    """An OpenAI-compatible service that gives the replies it is handed. A number is an HTTP error, and bytes are a whole body."""
 
     def __init__(self, *replies):
         requests, waiting = [], list(replies)
@@ -90,6 +90,8 @@ class FakeModel(_Threaded):
                 reply = reply(requests[-1]) if callable(reply) else reply
                 if isinstance(reply, int):
                     return self.reply("{}", "application/json", reply)
+                if isinstance(reply, bytes):
+                    return self.reply(reply.decode(), "application/json")
                 content = reply if isinstance(reply, str) else json.dumps(reply)
                 self.reply(json.dumps({"choices": [{"message": {"content": content}}]}), "application/json")
 

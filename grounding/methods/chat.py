@@ -1,7 +1,5 @@
 """Asks a model behind an OpenAI-compatible address. Used only when the user sets one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -12,7 +10,26 @@ from sic.grounding.errors import SicError
 from sic.grounding.settings import Settings
 
 RETRIES = 2
+UNFINISHED = ("length", "content_filter", "error", "abort")
 Reply = TypeVar("Reply", bound=BaseModel)
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message = _Message()
+    finish_reason: str | None = None
+    error: Any = None
+
+
+class _Completion(BaseModel):
+    """The client library checks nothing, and gateways report errors under status 200."""
+
+    choices: list[_Choice] | None = None
+    error: Any = None
 
 
 @cache
@@ -20,18 +37,32 @@ def _client(url: str, key: SecretStr, timeout: float) -> openai.OpenAI:
     return openai.OpenAI(base_url=url, api_key=key.get_secret_value(), timeout=timeout, max_retries=RETRIES)
 
 
-@contextmanager
-def _reported(url: str) -> Iterator[None]:
-    try:
-        yield
-    except openai.OpenAIError as error:
-        raise SicError("model_service", f"The model at {url} failed: {error}") from error
-
-
 def complete(url: str, key: SecretStr, timeout: float, **request: Any) -> str:
-    with _reported(url):
-        choices = _client(url, key, timeout).chat.completions.create(temperature=0, **request).choices
-    return str(choices[0].message.content or "") if choices else ""
+    """The model's whole reply. Anything less is an error, since it says nothing about the page.
+
+    No temperature or token cap is sent: reasoning models refuse the one, and spend the other on thinking.
+    """
+    try:
+        response = _client(url, key, timeout).chat.completions.with_raw_response.create(**request)
+        completion = _Completion.model_validate_json(response.http_response.content)
+    except openai.OpenAIError as error:
+        raise _failure(url, f"failed: {error}") from error
+    except ValidationError:
+        raise _failure(url, "did not answer with a chat completion. Check the address.") from None
+    choice = completion.choices[0] if completion.choices else _Choice()
+    if problem := completion.error or choice.error:
+        raise _failure(url, f"failed: {problem}")
+    if choice.message.refusal:
+        raise _failure(url, f"refused: {choice.message.refusal}")
+    if choice.finish_reason in UNFINISHED:
+        raise _failure(url, f"was cut short ({choice.finish_reason}).")
+    if not (content := (choice.message.content or "").strip()):
+        raise _failure(url, "gave an empty reply.")
+    return content
+
+
+def _failure(url: str, what: str) -> SicError:
+    return SicError("model_service", f"The model at {url} {what}")
 
 
 def ask(settings: Settings, task: str, data: str, reply: type[Reply]) -> Reply:
@@ -50,10 +81,9 @@ def ask(settings: Settings, task: str, data: str, reply: type[Reply]) -> Reply:
                 "type": "json_schema",
                 "json_schema": {"name": reply.__name__, "schema": schema, "strict": True},
             },
-            max_completion_tokens=1000,
         )
         try:
             return reply.model_validate_json(content)
         except ValidationError:
             continue
-    raise SicError("model_service", f"The model at {settings.llm_url} did not answer in the form asked for.")
+    raise _failure(settings.llm_url, "did not answer in the form asked for.")

@@ -14,7 +14,14 @@ from sic.grounding.methods.chat import complete
 from sic.grounding.screen import Answer, Target
 from sic.grounding.settings import Settings
 
-PROMPT = 'In this screenshot, where would I act to do this: "{}"? Answer with one point, as (x, y).'
+PROMPT = (
+    'In this screenshot, where would I act to do this: "{}"? '
+    "Answer with one point, as (x, y), or with NONE if it is not there."
+)
+# Models that were tuned to point often use their own words for NONE.
+NOT_THERE = re.compile(
+    r"^\W*none\W*$|\bnot (found|visible|present|there)\b|\bno such\b|\b(cannot|can['’]t) find\b", re.IGNORECASE
+)
 PATCH = 28
 # These models give neither a box nor a probability.
 CONFIDENCE, HALF_SIDE = 0.8, 1
@@ -39,12 +46,14 @@ def ask_vlm(settings: Settings, image: bytes, instruction: Instruction) -> Answe
     ]
     reply = complete(
         settings.vlm_url, settings.vlm_key, settings.llm_timeout,
-        model=settings.vlm_model, messages=[{"role": "user", "content": content}], max_completion_tokens=100,
+        model=settings.vlm_model, messages=[{"role": "user", "content": content}],
     )  # fmt: skip
     # Digits inside a name, as in "point_2d" or "x1", are not coordinates.
     numbers = [float(n) for n in re.findall(r"(?<![\w.])-?\d*\.?\d+(?![\w])", reply)]
     if len(numbers) not in (2, 4):
-        return Answer("vlm", [], "absent")
+        if NOT_THERE.search(reply):
+            return Answer("vlm", [], "absent")
+        raise SicError("model_service", f"The model at {settings.vlm_url} gave no point, but said: {reply[:200]}")
     extent = {"thousandths": (1000, 1000), "fractions": (1, 1)}.get(settings.vlm_coordinates, picture.size)
     x, y = (sum(numbers[axis::2]) / len(numbers[axis::2]) / extent[axis] for axis in (0, 1))
     if not (0 <= x <= 1 and 0 <= y <= 1):

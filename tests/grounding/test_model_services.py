@@ -13,6 +13,8 @@ from sic.grounding.boxes import holds
 from sic.grounding.errors import SicError
 from sic.grounding.grounder import Grounder
 from sic.grounding.language.instruction import Instruction
+from sic.grounding.methods.chat import ask
+from sic.grounding.methods.ocr.llm import Wanted
 from sic.grounding.settings import Settings
 
 TYPING = Instruction.parse("type hunter2 in the email field")
@@ -81,6 +83,47 @@ def test_the_convention_is_never_guessed():
             with_vlm(model, None)
         with pytest.raises(SicError, match="off the image"):
             with_vlm(model, "fractions")
+
+
+def body(finish_reason="stop", **message):
+    return json.dumps({"choices": [{"message": message, "finish_reason": finish_reason}]}).encode()
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (body("length", content='{"id": -1}'), "cut short"),
+        (body("length", content="(250, 5"), "cut short"),
+        (body("content_filter", content=None), "cut short"),
+        (body(content=None, refusal="I will not."), "refused: I will not"),
+        (body(content=" "), "empty reply"),
+        (b'{"error": {"message": "Out of credit"}}', "Out of credit"),
+        (b'{"choices": [{"error": {"message": "Upstream is down"}}]}', "Upstream is down"),
+        (b'{"choices": []}', "empty reply"),
+        (b"<html>Sign in</html>", "Check the address"),
+        ("I'm sorry, I can't help with that.", "gave no point|form asked for"),
+    ],
+)
+def test_less_than_an_answer_is_a_service_error_and_never_absent(reply, cause):
+    with FakeModel(reply) as model:
+        settings = Settings(llm_url=model.url, llm_model="m")
+        for call in (lambda: with_vlm(model, "pixels"), lambda: ask(settings, "Choose.", "data", Wanted)):
+            with pytest.raises(SicError, match=cause) as raised:
+                call()
+            assert raised.value.code == "model_service"
+
+
+@pytest.mark.parametrize("reply", ["NONE", "None.", "The email field is not visible."])
+def test_a_vision_model_may_say_that_nothing_fits(reply):
+    with FakeModel(reply) as model:
+        assert with_vlm(model, "pixels").refusal == "absent"
+
+
+def test_nothing_is_sent_that_a_reasoning_model_refuses(demo):
+    with FakeModel(WANTED, email_id, "(5, 5)") as model:
+        with_llm(model, demo[0])
+        with_vlm(model, "pixels")
+    assert set().union(*model.requests) == {"model", "messages", "response_format"}
 
 
 @pytest.mark.skipif(not os.environ.get("TEST_LLM_URL"), reason="set TEST_LLM_URL to a running llama.cpp server")
