@@ -29,6 +29,8 @@ OPEN_END = 9
 FRAMED = ("button", *FIELDS, *TOGGLES)
 # A box with an outline all round needs only this share of the usual score.
 OUTLINED_SHARE = 0.6
+# In one layer. Boxes are compared in pairs, so memory grows with the square of this.
+MOST_BOXES = 5000
 
 
 class Limits(NamedTuple):
@@ -167,7 +169,7 @@ def _with_halves_joined(found: Detections) -> Detections:
 
 def _without_repeats(found: Detections) -> Detections:
     """Drops boxes that repeat a surer one, or are a stray piece of it."""
-    found = found[np.argsort(-found.scores, kind="stable")]
+    found = found[np.argsort(-found.scores, kind="stable")[:MOST_BOXES]]
     kind, size = found.classes.argmax(1), areas(found.boxes)
     inside = pairwise_inside(found.boxes, found.boxes)
     alike = (kind[:, None] == kind[None]) | (size[:, None] > size[None] * 0.4)

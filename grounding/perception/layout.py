@@ -1,5 +1,6 @@
 """Joins text to controls: labels beside and above, and the headings of table columns."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,8 @@ from sic.grounding.categories import FIELDS, REGIONS, TOGGLES
 from sic.grounding.screen import Element
 
 FAR = 1e6
+# Pairs take memory, so a long page is joined a band at a time. These count elements.
+BAND, BAND_MARGIN = 1500, 200
 
 
 class Geometry:
@@ -49,14 +52,30 @@ def join(elements: list[Element], line_height: float) -> list[Element]:
     parts = [e for e in elements if e.category not in REGIONS]
     if not parts:
         return elements
-    geometry = Geometry(stack([e.box for e in parts]), line_height)
-    labels, headers = _labels(parts, geometry), _headers(parts, geometry)
+    boxes = stack([e.box for e in parts])
+    labels: dict[int, int] = {}
+    cells_above = np.full(len(parts), -1)
+    for band, is_own in _bands(boxes):
+        geometry = Geometry(boxes[band], line_height)
+        pairs = _labels([parts[index] for index in band], geometry)
+        labels |= {int(band[control]): int(band[text]) for control, text in pairs.items() if is_own[control]}
+        above = _cells_above(geometry)
+        cells_above[band[is_own]] = np.where(above < 0, -1, band[above])[is_own]
+    headers = _headers(parts, boxes, cells_above)
     ids = {index: element.id for index, element in enumerate(parts)}
     joined = {
         e.id: replace(e, label=ids.get(labels.get(i, -1)), header=ids.get(headers.get(i, -1)))
         for i, e in enumerate(parts)
     }
     return [joined.get(element.id, element) for element in elements]
+
+
+def _bands(boxes: Floats) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """From the top down: the indices in each band and its margins, and which of them are in the band itself."""
+    rank = boxes[:, 1].argsort(kind="stable").argsort()
+    for start in range(0, len(boxes), BAND):
+        band = np.flatnonzero((rank >= start - BAND_MARGIN) & (rank < start + BAND + BAND_MARGIN))
+        yield band, rank[band] // BAND == start // BAND
 
 
 def _labels(parts: list[Element], g: Geometry) -> dict[int, int]:
@@ -98,15 +117,18 @@ def _labels(parts: list[Element], g: Geometry) -> dict[int, int]:
     return labels
 
 
-def _headers(parts: list[Element], g: Geometry) -> dict[int, int]:
+def _cells_above(g: Geometry) -> np.ndarray:
+    """For each box in a row of several, the one just above it in another such row, or -1."""
+    distances = g.distances("above")
+    nearest, in_table = distances.argmin(1), g.same_row.sum(1) >= 2
+    return np.where((distances.min(1) < 4.5) & in_table & in_table[nearest], nearest, -1)
+
+
+def _headers(parts: list[Element], boxes: Floats, cells_above: np.ndarray) -> dict[int, int]:
     """Follows each column up through rows of like shape to the first text that ends it."""
-    above = g.distances("above")
-    neighbours = np.where(above.min(1) < 4.5, above.argmin(1), -1)
-    in_table = g.same_row.sum(1) >= 2
     headers: dict[int, int] = {}
-    for cell in np.argsort(g.y).tolist():
-        upper = int(neighbours[cell])
-        if upper < 0 or not (in_table[cell] and in_table[upper]):
+    for cell in np.argsort(boxes[:, 1] + boxes[:, 3]).tolist():
+        if (upper := int(cells_above[cell])) < 0:
             continue
         alike = parts[upper].category == parts[cell].category
         is_heading = parts[upper].text and parts[upper].category in ("text", "link", "tab")

@@ -17,7 +17,8 @@ from sic.grounding.screen import Element, Screen
 USUAL_LINE_HEIGHT = 17.0
 # Line heights, in the detector's pixels, at which it works well.
 READABLE = (11.0, 27.0)
-MAX_ELEMENTS = 1500
+# Text that is too small to read is still boxed up to this tall.
+INFLATED = 15.0
 SURE_ICON = 0.8
 UNFRAMED = ("link", "tab")
 
@@ -28,9 +29,7 @@ class Perception:
 
     def __call__(self, pixels: Pixels, scale: float | None = None) -> Screen:
         """`scale` is the device pixel ratio, if known. It saves time and is otherwise found."""
-        marks, controls, regions = (
-            layer[np.arange(len(layer.boxes)) < MAX_ELEMENTS] for layer in self.detect(pixels, scale)
-        )
+        marks, controls, regions = self.detect(pixels, scale)
         is_line = marks.classes.argmax(1) == MARKS.index("text")
         lines, glyphs = marks[is_line], marks[~is_line]
         line_height = _line_height(lines.boxes, 50) or USUAL_LINE_HEIGHT
@@ -49,8 +48,11 @@ class Perception:
         guess = scale or (2 if width >= 2200 or (height > 1600 and 1.7 < height / width < 2.4) else 1)
         guess = guess if guess > 1.4 else 1
         layers = self._detector(pixels, guess)
-        marks = layers[0]
-        small = _line_height(marks.boxes[marks.classes.argmax(1) == MARKS.index("text")], 30)
+        small = _small_line_height(layers)
+        if not scale and guess > 1 and small / guess < INFLATED:
+            # A large screen at 1x looks like a dense one at 2x, until it is seen at full size.
+            unshrunk = self._detector(pixels, 1)
+            return unshrunk if _small_line_height(unshrunk) < USUAL_LINE_HEIGHT * guess**0.5 else layers
         if READABLE[0] <= small / guess <= READABLE[1]:
             return layers
         better = min(max(round(small / USUAL_LINE_HEIGHT), 1), 4) if small / guess > READABLE[1] else 1
@@ -184,6 +186,11 @@ def _middle_square(box: Box) -> Box:
 def _reading_order(box: Box) -> float:
     # Boxes on one line differ by a pixel or two in height, which must not reorder them.
     return (box[1] + box[3]) / 2 + box[0] * 0.08
+
+
+def _small_line_height(layers: list[Detections]) -> float:
+    marks = layers[0]
+    return _line_height(marks.boxes[marks.classes.argmax(1) == MARKS.index("text")], 30)
 
 
 def _line_height(lines: Floats, percentile: int) -> float:
