@@ -83,9 +83,12 @@ def evaluate(
 
 @app.command()
 def fetch() -> None:
-    """Download the text encoder now, so that nothing needs the network later."""
+    """Download the models that the settings need now, so that nothing needs the network later."""
     from sic.grounding.grounder import Grounder
+    from sic.grounding.perception.ocr import EasyOcr
 
     grounder = Grounder()
     grounder.load()
+    if grounder.settings.ocr == "easyocr":
+        EasyOcr()
     print(f"Ready: {grounder.bundle.version} runs without a network.")

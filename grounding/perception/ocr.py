@@ -49,7 +49,11 @@ class EasyOcr:
             import easyocr
         except ImportError:
             raise SicError("bad_setting", 'ocr = "easyocr" needs the extra [easyocr].') from None
-        self._reader = easyocr.Reader(["en"], detector=False, verbose=False)
+        try:
+            self._reader = easyocr.Reader(["en"], detector=False, verbose=False)
+        except OSError as error:
+            advice = "Run `sic fetch` once where there is a network."
+            raise SicError("no_model", f"EasyOCR's model could not be fetched: {error}. {advice}") from error
 
     def __call__(self, line: Pixels) -> Reading:
         ((_, text, confidence),) = self._reader.recognize(grey(line))

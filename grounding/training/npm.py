@@ -1,5 +1,6 @@
 """Training material from npm: fonts, icon sets, stylesheets and templates."""
 
+import shutil
 import subprocess
 import tarfile
 import tempfile
@@ -7,6 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
+
+from sic.grounding.errors import SicError
 
 NPM_FOLDER = user_cache_path("sic") / "npm"
 
@@ -25,9 +28,12 @@ def package(name: str) -> Path:
     """The package's folder, fetched on first use. None of its scripts run."""
     folder = NPM_FOLDER / name
     if not folder.exists():
+        # On Windows it is npm.cmd, which a bare name does not find.
+        if not (npm := shutil.which("npm")):
+            raise SicError("no_npm", "Training needs npm to fetch fonts and icons. Install Node.js.")
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=NPM_FOLDER) as scratch:
-            command = ["npm", "pack", "--silent", f"{name}@{versions()[name]}"]
+            command = [npm, "pack", "--silent", f"{name}@{versions()[name]}"]
             subprocess.run(command, cwd=scratch, check=True, stdout=subprocess.DEVNULL)
             with tarfile.open(next(Path(scratch).glob("*.tgz"))) as archive:
                 archive.extractall(scratch, filter="data")

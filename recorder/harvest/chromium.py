@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -16,16 +17,30 @@ from sic.grounding.errors import SicError
 # Chromium otherwise calls its maker's servers when it starts.
 QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge")
+SNAP_CHROMIUM = "/snap/bin/chromium"
 
 
 def chosen_chromium() -> str | None:
-    """SIC_CHROMIUM, else one on PATH. None means Playwright's own."""
-    return os.environ.get("SIC_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+    """SIC_CHROMIUM, else one on PATH that is no snap. None means Playwright's own."""
+    found = (path for path in map(shutil.which, NAMES) if path and not _is_snap(Path(path)))
+    return os.environ.get("SIC_CHROMIUM") or next(found, None)
+
+
+def _is_snap(program: Path) -> bool:
+    """Ubuntu's package is a script that starts the snap, which may be missing and cannot read most folders."""
+    if program.resolve().name == "snap":
+        return True
+    with program.open("rb") as file:
+        start = file.read(4096)
+    return start.startswith(b"#!") and (SNAP_CHROMIUM.encode() in start or b"snap install" in start)
 
 
 def launch(playwright: Playwright, headed: bool = False) -> Browser:
+    program = chosen_chromium()
+    if not program and not Path(playwright.chromium.executable_path).exists():
+        program = shutil.which(SNAP_CHROMIUM)
     try:
-        return playwright.chromium.launch(executable_path=chosen_chromium(), headless=not headed, args=QUIET_FLAGS)
+        return playwright.chromium.launch(executable_path=program, headless=not headed, args=QUIET_FLAGS)
     except BrowserError as error:
         advice = "Install Chromium, run `playwright install chromium`, or set SIC_CHROMIUM to its path."
         raise SicError("no_browser", f"{error.message.splitlines()[0]}\n{advice}") from None
@@ -43,14 +58,16 @@ def login_state(path: Path | None) -> Any:
 
 
 def install(playwright: Playwright) -> None:
-    """Installs a Chromium unless there is one: the system's where we may, else Playwright's."""
+    """Installs a Chromium unless there is one: Debian's where we may, else Playwright's."""
     if chosen_chromium() or Path(playwright.chromium.executable_path).exists():
         return
-    if shutil.which("apt-get") and os.geteuid() == 0:
+    may_use_apt = shutil.which("apt-get") and os.geteuid() == 0
+    if may_use_apt and platform.freedesktop_os_release()["ID"] == "debian":
         subprocess.run(["apt-get", "update", "-qq"], check=True)
         subprocess.run(["apt-get", "install", "-y", "-qq", "chromium"], check=True)
     else:
-        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+        libraries = ["--with-deps"] if may_use_apt else []
+        subprocess.run([sys.executable, "-m", "playwright", "install", *libraries, "chromium"], check=True)
 
 
 if __name__ == "__main__":
