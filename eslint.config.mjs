@@ -7,7 +7,7 @@ export default [
   { rules: { "no-undef": "off", eqeqeq: "error", "prefer-const": "error" } },
   // The probe's parts share one scope, and Python calls their functions.
   {
-    files: ["recorder/probe/*.js"],
+    files: ["**/probe/*.js"],
     languageOptions: { sourceType: "script" },
     rules: { "no-unused-vars": ["error", { vars: "local" }] },
   },

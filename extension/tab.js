@@ -2,13 +2,14 @@
 
 const COMMANDS = new Set([
   "DOM.describeNode", "DOM.disable", "DOM.enable", "DOM.getFlattenedDocument", "DOM.resolveNode", "DOM.setFileInputFiles",
-  "Input.dispatchKeyEvent", "Input.dispatchMouseEvent", "Input.insertText",
+  "Input.dispatchKeyEvent", "Input.dispatchMouseEvent", "Input.insertText", "Network.enable",
   "Page.addScriptToEvaluateOnNewDocument", "Page.captureScreenshot", "Page.createIsolatedWorld", "Page.enable",
   "Page.getFrameTree", "Page.getNavigationHistory", "Page.handleJavaScriptDialog", "Page.navigate",
   "Page.navigateToHistoryEntry", "Page.reload", "Page.removeScriptToEvaluateOnNewDocument",
   "Runtime.addBinding", "Runtime.callFunctionOn", "Runtime.enable", "Runtime.evaluate", "Target.setAutoAttach",
 ]);
-const EVENTS = /^(Target\.(at|de)tached|Page\.javascriptDialog|Runtime\.bindingCalled)/;
+const EVENTS = /^(Target\.(at|de)tached|Page\.(javascriptDialog|domContentEventFired|downloadWillBegin)|Runtime\.bindingCalled)/;
+const TRAFFIC = /^Network\.(requestWillBeSent|loadingFinished|loadingFailed)$/;
 const PROTECTED = "The browser does not let extensions work on this page. Switch to an ordinary web page.";
 
 /** An error that trying again will not cure. */
@@ -33,7 +34,12 @@ export class Tab {
   constructor(onEvent) {
     this.onEvent = onEvent;
     chrome.debugger.onEvent.addListener((source, method, params) => {
-      if (source.tabId === this.#attached && EVENTS.test(method)) onEvent(method, params);
+      if (source.tabId !== this.#attached) return;
+      if (EVENTS.test(method)) onEvent(method, params);
+      if (!TRAFFIC.test(method)) return;
+      // The server needs to know only that a request is under way: no query, header or body.
+      const { requestId, type, frameId, request } = /** @type {any} */ (params);
+      onEvent(method, { requestId, type, frameId, url: request?.url.split(/[?#]/)[0].slice(0, 300) });
     });
     chrome.debugger.onDetach.addListener((source) => {
       if (source.tabId === this.#attached) this.#attached = undefined;

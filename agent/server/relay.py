@@ -5,7 +5,8 @@ from collections.abc import Callable
 from itertools import count
 from typing import Any
 
-from sic.agent.devtools_browser import Command
+from sic.agent.browsers.devtools import Command
+from sic.agent.browsers.traffic import Traffic
 from sic.agent.errors import DialogOpen, NotYet, StepError
 from sic.agent.server.requests import Message
 
@@ -23,13 +24,15 @@ class WebsocketRelay:
         self.sessions: dict[str, str] = {}
         self.answered: bool | None = None
         self.attachments = 0
+        self.traffic, self.main_id = Traffic(), ""
+        self.downloads: list[str] = []
         self.stopped = False
         self._woken = False
         self._numbers = count(1)
         self._replies: dict[Any, Message | None] = {}
         self._changed = threading.Condition()
 
-    def send(self, commands: list[Command], session: str | None = None) -> Any:
+    def send(self, commands: list[Command], session: str | None = None, seconds: float = REPLY_SECONDS) -> Any:
         needs_page = not commands[0][0].startswith("Tab.")
         number = next(self._numbers)
         with self._changed:
@@ -37,7 +40,7 @@ class WebsocketRelay:
             self._replies[number] = None
             self._post({"type": "call", "call": number, "commands": commands, "session": session})
             self._changed.wait_for(
-                lambda: self._replies[number] or self.stopped or (self.dialog and needs_page), REPLY_SECONDS
+                lambda: self._replies[number] or self.stopped or (self.dialog and needs_page), seconds
             )
             if not (reply := self._replies.pop(number)):
                 self._check(needs_page)
@@ -68,6 +71,7 @@ class WebsocketRelay:
                     self.stopped = True
                 case {"method": "Tab.attached"}:
                     self.attachments, self.sessions, self.dialog = self.attachments + 1, {}, None
+                    self.traffic.forget()
                 case {
                     "method": "Target.attachedToTarget",
                     "params": {"sessionId": str(session), "targetInfo": {"targetId": str(frame)}},
@@ -79,6 +83,16 @@ class WebsocketRelay:
                     self.dialog = dialog
                 case {"method": "Page.javascriptDialogClosed", "params": {"result": bool(accepted)}}:
                     self.dialog, self.answered = None, accepted
+                case {"method": "Network.requestWillBeSent", "params": {"requestId": str(request)} as sent}:
+                    kind = str(sent.get("type"))
+                    is_navigation = kind == "Document" and sent.get("frameId") == self.main_id
+                    self.traffic.started(request, kind, str(sent.get("url")), is_navigation)
+                case {"method": "Network.loadingFinished" | "Network.loadingFailed", "params": {"requestId": str(request)}}:
+                    self.traffic.ended(request)
+                case {"method": "Page.domContentEventFired"}:
+                    self.traffic.arrived()
+                case {"method": "Page.downloadWillBegin", "params": {"suggestedFilename": str(name)}}:
+                    self.downloads.append(name)
                 case {"method": "Runtime.bindingCalled"}:
                     self._woken = True
             self._changed.notify_all()

@@ -15,12 +15,9 @@ function markLayer() {
   return layer;
 }
 
-/** Tells this page, at this scroll position, from any other. */
-const pageMoment = () => [performance.timeOrigin, location.href, scrollX, scrollY].join();
-
-/** @param {Box[]} boxes @param {boolean} numbered @param {string} moment of the screenshot that they were found in */
-function drawMarks(boxes, numbered, moment) {
-  if (moment !== pageMoment()) return;
+/** @param {Box[]} boxes @param {boolean} numbered @param {string} seenIn the document that they were found in */
+function drawMarks(boxes, numbered, seenIn) {
+  if (seenIn !== DOCUMENT) return;
   const layer = markLayer();
   const colour = numbered ? "#c56a00" : "#d6336c";
   boxes.forEach(([x1, y1, x2, y2], index) => {

@@ -5,13 +5,7 @@ const ABANDONED_MS = 8000;
 
 /** @param {any} control */
 function lessonFacts(control) {
-  const { name } = nameOf(control);
-  const twins = descendants(document.documentElement).filter(
-    (other) => other.localName === control.localName && categoryOf(other) === categoryOf(control) && nameOf(other).name === name,
-  );
-  const shown = twins.filter((twin) => twin === control || drawnParts(twin).some((part) => seen(part.element, part.box)));
-  const box = drawnParts(control)[0]?.box ?? boxOf(control);
-  return { ...describe(control), box, twins: shown.length, rank: shown.indexOf(control) };
+  return { handle: handleOf(control), document: DOCUMENT, checked: checkedState(control), is_secret: isSecretField(control) || isPrivateField(control) };
 }
 
 function startTeaching() {
@@ -41,28 +35,29 @@ function startTeaching() {
   const isEntered = (/** @type {any} */ element) => element?.matches?.(`${EDITABLE}, select`);
 
   /** @param {any} field */
-  const beginEntry = (field) => {
+  const beginLesson = (field) => {
     if (teaching.entry?.element === field) return;
     teaching.endEntry();
-    teaching.entry = { element: field, facts: { ...lessonFacts(field), field: Math.random() }, is_secret: field.type === "password" };
+    teaching.entry = { element: field, facts: lessonFacts(field) };
     note("focus", teaching.entry.facts);
   };
   teaching.endEntry = () => {
     const { entry } = teaching;
     teaching.entry = null;
-    if (entry?.text !== undefined) note("entry", { ...entry.facts, text: entry.text, is_secret: entry.is_secret });
+    if (entry?.text !== undefined) note("entry", { ...entry.facts, text: entry.text });
   };
-  on("focusin", (_, target) => isEntered(target) && beginEntry(target));
+  on("focusin", (_, target) => isEntered(target) && beginLesson(target));
   on("focusout", teaching.endEntry);
   on("input", (_, target) => {
     if (!target.matches?.(EDITABLE)) return;
-    beginEntry(target);
+    beginLesson(target);
     teaching.entry.text = target.value ?? target.innerText;
-    teaching.entry.is_secret ||= /password/.test(`${target.type} ${target.autocomplete} ${teaching.entry.facts.name}`.toLowerCase());
+    typedInto.add(target);
+    teaching.entry.facts.is_secret ||= isSecretField(target) || /^(\w+ )?password\W*$/i.test(labelOf(target));
   });
   on("change", (_, target) => {
     if (target.localName !== "select") return;
-    beginEntry(target);
+    beginLesson(target);
     note("choose", { ...teaching.entry.facts, options: [...target.selectedOptions].map((option) => tidy(option.label)) });
   });
   on("keydown", (event, target) => {
@@ -81,7 +76,7 @@ function startTeaching() {
         if (type === "click") Object.assign(teaching, { pass: null, passedAt: event.timeStamp });
         return;
       }
-      const control = target.nodeType === Node.ELEMENT_NODE && controlFor(target, point);
+      const control = target.nodeType === Node.ELEMENT_NODE && controlFor(target);
       if (!control || isEntered(control) || control.type === "file") return;
       hold(event);
       if (type !== "click") return;

@@ -1,28 +1,37 @@
 """The extension's back end: a tab at the other end of the websocket, driven by DevTools commands."""
 
 import base64
+import json
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
-from sic.agent.browser import Button
+from sic.agent.browsers.backend import Button, Result
+from sic.agent.browsers.probe import installer
+from sic.agent.browsers.traffic import Traffic
 from sic.agent.errors import DialogOpen, NotYet, StepError
-from sic.agent.keys import CODES
 from sic.grounding.boxes import Point
-from sic.recorder.probe import probe
+from sic.grounding.language.keys import CODES, SHIFTED
 from sic.recorder.probe.closed_roots import reveal_closed_roots
 
 # The probe runs in a JavaScript world of its own, out of the page's reach.
 WORLD = "sic"
 MODIFIER_BITS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 AUTO_ATTACH = {"autoAttach": True, "flatten": True, "waitForDebuggerOnStart": False, "filter": [{"type": "iframe"}]}
-# The probe stays in each document as this function, so that it is sent and parsed only once.
-RUNNER = "(expression, args) => (lookAfresh(), eval(expression))"
 GONE = re.compile("Cannot find context|Could not find object")
+# The keys of a US keyboard that are neither letters nor digits: each one's `event.code` and virtual-key code.
+PUNCTUATION = {
+    "`": ("Backquote", 192), "-": ("Minus", 189), "=": ("Equal", 187), "[": ("BracketLeft", 219),
+    "]": ("BracketRight", 221), "\\": ("Backslash", 220), ";": ("Semicolon", 186), "'": ("Quote", 222),
+    ",": ("Comma", 188), ".": ("Period", 190), "/": ("Slash", 191), " ": ("Space", 32),
+}  # fmt: skip
+UNSHIFTED = {shifted: plain for plain, shifted in SHIFTED.items()}
+# On macOS, the browser and not the page turns these keys into edits.
+EDITS = {"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo"}
 Command = tuple[str, dict[str, Any]]
 
 
@@ -36,28 +45,35 @@ class Relay(Protocol):
     attachments: int
     """Grows each time that the extension attaches to a tab afresh."""
 
-    def send(self, commands: list[Command], session: str | None = None) -> Any:
+    traffic: Traffic
+    downloads: list[str]
+    main_id: str
+
+    def send(self, commands: list[Command], session: str | None = None, seconds: float = ...) -> Any:
         """Runs the commands in order, and returns the last one's result."""
 
     def pause(self, seconds: float) -> None: ...
 
 
-class DevtoolsBrowser:
+class DevtoolsBackend:
     origin = "extension"
 
     def __init__(self, relay: Relay) -> None:
         self.relay = relay
-        self._attachment, self._main_id = -1, ""
+        self.traffic, self.downloads = relay.traffic, relay.downloads
+        self.deadline = 0.0
+        self._attachment = -1
         self._prepared: set[str | None] = set()
         self._is_marked = False
         self.runners: dict[str, str] = {}
-        """For each frame, the handle of its RUNNER."""
+        """For each frame, the handle of its probe."""
 
     def send(self, method: str, params: dict[str, Any] | None = None, session: str | None = None) -> Any:
-        return self.relay.send([(method, params or {})], session)
+        return self.relay.send([(method, params or {})], session, max(self.deadline - time.monotonic(), 0.5))
 
     @contextmanager
     def working(self) -> Iterator[None]:
+        self.deadline = time.monotonic() + 20
         self.send("Tab.attach")
         if not self.relay.dialog:
             self.main_frame()
@@ -66,18 +82,18 @@ class DevtoolsBrowser:
     def main_frame(self) -> "DevtoolsFrame":
         if self._attachment != self.relay.attachments:
             self._prepared, self.runners = set(), {}
-            self._main_id = self.send("Page.getFrameTree")["frameTree"]["frame"]["id"]
+            self.relay.main_id = self.send("Page.getFrameTree")["frameTree"]["frame"]["id"]
             self._attachment = self.relay.attachments
-        frame = self.frame(self._main_id, None)
+        frame = self.frame(self.relay.main_id, None)
         if self._is_marked:
             # Every look at the page starts here, so no mark is ever seen or read.
             self._is_marked = False
-            frame.probe("clearMarks()")
+            frame.call("clearMarks")
         return frame
 
     def frame(self, frame_id: str, session: str | None) -> "DevtoolsFrame":
         if session not in self._prepared:
-            self.relay.send([("Page.enable", {}), ("Target.setAutoAttach", AUTO_ATTACH)], session)
+            self.relay.send([("Page.enable", {}), ("Network.enable", {}), ("Target.setAutoAttach", AUTO_ATTACH)], session)
             self._prepared.add(session)
         return DevtoolsFrame(self, frame_id, session)
 
@@ -86,18 +102,21 @@ class DevtoolsBrowser:
         made = self.send("Page.createIsolatedWorld", {"frameId": frame.id, "worldName": WORLD}, frame.session)
         return int(made["executionContextId"])
 
-    def mark(self, expression: str, *args: Any) -> "DevtoolsFrame":
+    def mark(self, name: str, *args: Any) -> "DevtoolsFrame":
         """Draws on the page, until it is next looked at."""
         frame = self.main_frame()
         self._is_marked = True
-        frame.probe(expression, *args)
+        frame.call(name, *args)
         return frame
+
+    def together(self, works: Sequence[Callable[[], Result]]) -> list[Result]:
+        return [work() for work in works]
 
     def screenshot(self) -> bytes:
         self.main_frame()
         return base64.b64decode(self.send("Page.captureScreenshot", {"optimizeForSpeed": True})["data"])
 
-    def move(self, point: Point, steps: int = 1) -> None:
+    def move(self, point: Point) -> None:
         self.relay.send([_mouse("mouseMoved", point)])
 
     def click(self, point: Point, button: Button = "left", count: int = 1) -> None:
@@ -108,32 +127,33 @@ class DevtoolsBrowser:
         )
         self.relay.send([_mouse("mouseMoved", point), *presses])
 
-    def drag(self, start: Point, end: Point) -> None:
-        path = [
-            (start[0] + (end[0] - start[0]) * n / 12, start[1] + (end[1] - start[1]) * n / 12) for n in range(1, 13)
-        ]
-        self.relay.send([_mouse("mouseMoved", start), _mouse("mousePressed", start, button="left", clickCount=1)])
-        for point in path:
+    def drag(self, path: Sequence[Point]) -> None:
+        self.relay.send([_mouse("mouseMoved", path[0]), _mouse("mousePressed", path[0], button="left", clickCount=1)])
+        for point in path[1:]:
             self.relay.send([_mouse("mouseMoved", point, button="left", buttons=1)])
-        self.relay.send([_mouse("mouseReleased", end, button="left", clickCount=1)])
+            time.sleep(0.015)
+        self.relay.send([_mouse("mouseReleased", path[-1], button="left", clickCount=1)])
 
     def type(self, text: str) -> None:
-        if len(text) <= 200 and text.isascii() and text.isprintable():
-            self.relay.send([event for character in text for event in _keystroke(character, 0)])
-        else:
-            self.send("Input.insertText", {"text": text})
+        strokes = (_keystroke(c, 0) if c.isascii() else [("Input.insertText", {"text": c})] for c in text)
+        self.relay.send([event for stroke in strokes for event in stroke])
+
+    def insert(self, text: str) -> None:
+        self.relay.send([("Input.insertText", {"text": text})])
 
     def press(self, chord: str) -> None:
         *held, key = chord.replace("++", "+\0").split("+")
         self.relay.send(_keystroke(key.replace("\0", "+"), sum(MODIFIER_BITS[name] for name in held)))
 
     def open(self, url: str, seconds: float) -> None:
+        self.deadline = time.monotonic() + seconds
         if problem := self.send("Page.navigate", {"url": url}).get("errorText"):
             raise StepError(f"The page did not open: {problem}")
         self._await_load(seconds)
 
     def travel(self, way: Literal["back", "forward", "reload"], seconds: float) -> None:
-        before = self.main_frame().probe("[performance.timeOrigin, location.href]")
+        self.deadline = time.monotonic() + seconds
+        before = self._place()
         if way == "reload":
             self.send("Page.reload")
         else:
@@ -144,13 +164,16 @@ class DevtoolsBrowser:
             self.send("Page.navigateToHistoryEntry", {"entryId": history["entries"][index]["id"]})
         self._await_load(seconds, before)
 
+    def _place(self) -> tuple[str, str]:
+        frame = self.main_frame()
+        return frame.call("pulse")["moment"].partition(",")[0], frame.call("address")
+
     def _await_load(self, seconds: float, left: object = None) -> None:
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
+        while time.monotonic() < self.deadline:
             with suppress(NotYet):
-                if self.main_frame().probe("[performance.timeOrigin, location.href]") != left and not self.is_loading():
+                if self._place() != left and self.main_frame().call("isComplete"):
                     return
-            self.pause(0.05)
+            self.pause(0.03)
         raise StepError(f"The page did not load within {seconds:g} s.")
 
     def answer_dialog(self, accept: bool, text: str | None) -> bool:
@@ -164,8 +187,8 @@ class DevtoolsBrowser:
     def switch_tab(self, which: Literal["new", "previous", "close"]) -> bool:
         return bool(self.send("Tab.switch", {"which": which}))
 
-    def is_loading(self) -> bool:
-        return bool(self.main_frame().probe("document.readyState") != "complete")
+    def dismiss_foreign_dialog(self) -> None:
+        """Another tab's dialog is the user's to answer."""
 
     def pause(self, seconds: float) -> None:
         self.relay.pause(seconds)
@@ -173,18 +196,17 @@ class DevtoolsBrowser:
 
 @dataclass(frozen=True)
 class DevtoolsFrame:
-    browser: DevtoolsBrowser
+    browser: DevtoolsBackend
     id: str
     session: str | None
 
     def _send(self, method: str, params: dict[str, Any]) -> Any:
         return self.browser.send(method, params, self.session)
 
-    def _evaluate(self, expression: str, args: tuple[Any, ...], by_value: bool) -> Any:
+    def _evaluate(self, name: str, args: tuple[Any, ...]) -> Any:
         call = {
             "functionDeclaration": "function (...given) { return this(...given) }",
-            "arguments": [{"value": expression}, {"value": args}],
-            "returnByValue": by_value,
+            "arguments": [{"value": name}, {"value": args}],
         }
         try:
             outcome = self._send("Runtime.callFunctionOn", call | {"objectId": self._runner()})
@@ -192,26 +214,26 @@ class DevtoolsFrame:
             if not (GONE.search(str(problem)) and self.browser.runners.pop(self.id, None)):
                 raise
             outcome = self._send("Runtime.callFunctionOn", call | {"objectId": self._runner()})
-        return self._result(outcome).get("value" if by_value else "objectId")
+        return self._result(outcome)
 
     def _runner(self) -> str:
         if self.id not in self.browser.runners:
-            request = {"expression": f"({probe(RUNNER)})()", "contextId": self.browser.world(self)}
+            request = {"expression": installer(), "contextId": self.browser.world(self)}
             self.browser.runners[self.id] = self._result(self._send("Runtime.evaluate", request))["objectId"]
         return self.browser.runners[self.id]
 
     @staticmethod
     def _result(outcome: dict[str, Any]) -> Any:
         if "exceptionDetails" in outcome:
-            raise NotYet(outcome["result"].get("description", "The page changed.").splitlines()[0])
+            raise NotYet(outcome["result"].get("description", "The page changed.").splitlines()[0].removeprefix("Error: "))
         return outcome["result"]
 
-    def probe(self, expression: str, *args: Any) -> Any:
-        return self._evaluate(expression, args, by_value=True)
+    def call(self, name: str, *args: Any) -> Any:
+        return json.loads(self._evaluate(name, args)["value"])
 
-    def child(self, expression: str, *args: Any) -> "DevtoolsFrame | None":
-        handle = self._evaluate(expression, args, by_value=False)
-        frame_id = handle and self._send("DOM.describeNode", {"objectId": handle})["node"].get("frameId")
+    def child(self, handle: int) -> "DevtoolsFrame | None":
+        element = self._evaluate("element", (handle,))["objectId"]
+        frame_id = self._send("DOM.describeNode", {"objectId": element})["node"].get("frameId")
         return (
             self.browser.frame(frame_id, self.browser.relay.sessions.get(frame_id, self.session)) if frame_id else None
         )
@@ -219,10 +241,10 @@ class DevtoolsFrame:
     def open_closed_roots(self) -> bool:
         return reveal_closed_roots(self._send, self.browser.world(self))
 
-    def set_files(self, expression: str, paths: list[Path]) -> None:
-        handle = self._evaluate(expression, (), by_value=False)
+    def set_files(self, handle: int, paths: list[Path]) -> None:
+        element = self._evaluate("element", (handle,))["objectId"]
         try:
-            self._send("DOM.setFileInputFiles", {"objectId": handle, "files": list(map(str, paths))})
+            self._send("DOM.setFileInputFiles", {"objectId": element, "files": list(map(str, paths))})
         except NotYet as refusal:
             raise StepError(
                 f'{refusal}. Uploads need "Allow access to file URLs" in the extension\'s details.'
@@ -237,9 +259,13 @@ def _keystroke(key: str, modifiers: int) -> list[Command]:
     text = {"Enter": "\r", "Space": " "}.get(key, key if len(key) == 1 else "")
     if modifiers & ~MODIFIER_BITS["Shift"]:
         text = ""
-    elif modifiers:
-        text = text.upper()
-    code = CODES.get(key, ord(key.upper()[0]) if key.isascii() and key.isalnum() else 0)
-    event = {"key": " " if key == "Space" else key, "windowsVirtualKeyCode": code, "modifiers": modifiers}
-    down = {"type": "keyDown", "text": text} if text else {"type": "rawKeyDown"}
+    plain = UNSHIFTED.get(key, key)
+    if len(plain) == 1 and plain.isascii() and plain.isalnum():
+        code, number = f"{'Digit' if plain.isdigit() else 'Key'}{plain.upper()}", ord(plain.upper())
+    else:
+        code, number = PUNCTUATION.get(plain, (key if key in CODES else "", CODES.get(key, 0)))
+    event = {"key": " " if key == "Space" else key, "code": code, "windowsVirtualKeyCode": number, "modifiers": modifiers}
+    down: dict[str, Any] = {"type": "keyDown", "text": text} if text else {"type": "rawKeyDown"}
+    if modifiers == MODIFIER_BITS["Meta"] and key in EDITS:
+        down["commands"] = [EDITS[key]]
     return [("Input.dispatchKeyEvent", event | down), ("Input.dispatchKeyEvent", event | {"type": "keyUp"})]

@@ -1,0 +1,1 @@
+"""The one typed `Page`, and its two back ends."""

@@ -1,0 +1,1 @@
+"""How well each node of a scene answers to a phrase."""
