@@ -2,10 +2,10 @@
 
 import tomllib
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from sic.grounding.errors import SicError, first_problem
@@ -14,11 +14,20 @@ Method = Literal["direct", "ocr", "vlm"]
 Coordinates = Literal["pixels", "resized", "thousandths", "fractions"]
 
 
+def _entries(table: object) -> object:
+    """A table of the project's file as pairs, so that settings stay hashable."""
+    return tuple(table.items()) if isinstance(table, dict) else table
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SIC_", env_ignore_empty=True, frozen=True)
 
     home: Path = Field(default_factory=lambda: user_data_path("sic"))
     method: Method = "direct"
+    sight: Literal["both", "pixels"] = "both"
+    names: Annotated[tuple[tuple[str, str], ...], BeforeValidator(_entries)] = ()
+    steps: Annotated[tuple[tuple[str, tuple[str, ...]], ...], BeforeValidator(_entries)] = ()
+    reveal_values: bool = False
     bundle: Path = Path(__file__).with_name("weights")
     encoder: Path | None = None
     ocr: Literal["rapidocr", "easyocr"] = "rapidocr"

@@ -132,5 +132,5 @@ function factsOf(handle) {
   const element = elementOf(handle);
   const role = roleOf(element);
   state.focused = focused();
-  return { states: statesOf(element, role || "clickable"), value: valueOf(element, role), entered: element.value ?? null, text: tidy(element.innerText ?? element.textContent) };
+  return { states: statesOf(element, role || "clickable"), value: heldBy(element, role), entered: element.value ?? null, text: tidy(element.innerText ?? element.textContent) };
 }

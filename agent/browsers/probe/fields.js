@@ -79,7 +79,7 @@ function editorText(editor) {
 }
 
 /** @param {any} control @param {string} role @returns {string | null} */
-function valueOf(control, role) {
+function heldBy(control, role) {
   if (control.localName === "select") return [...control.selectedOptions].map((option) => tidy(option.label)).join(", ");
   if (role === "slider") return control.getAttribute("aria-valuenow") ?? control.value ?? null;
   if (role === "file") return [...control.files].map((file) => file.name).join(", ");

@@ -8,7 +8,7 @@ function cellText(cell) {
   if (!cell.firstElementChild) return tidy(cell.textContent);
   const field = cell.querySelector("input:not([type=hidden], [type=button], [type=submit]), select, textarea");
   if (field?.matches(TOGGLE) && !cell.innerText.trim()) return String(field.checked);
-  if (field && !field.matches(TOGGLE) && isShown(field)) return isSecretField(field) ? "" : tidy(valueOf(field, roleOf(field)));
+  if (field && !field.matches(TOGGLE) && isShown(field)) return isSecretField(field) ? "" : tidy(heldBy(field, roleOf(field)));
   const text = cell.querySelector("i, [class*=icon], [class*=sr-only], [class*=hidden]") ? wordsWithoutIcons(cell) : tidy(cell.innerText);
   return text || tidy(cell.querySelector("img[alt]")?.alt);
 }

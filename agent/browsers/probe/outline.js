@@ -143,7 +143,7 @@ function outline(request) {
 
   /** @param {any} element @param {any} node @param {any[]} children @param {CSSStyleDeclaration} style */
   function describeControl(element, node, children, style) {
-    node.value = valueOf(element, node.role);
+    node.value = heldBy(element, node.role);
     node.effect = effectOf(element);
     if (element.localName === "select") write(node, ` ${isListBox(element) ? [...element.options].map((o) => o.label).join(" ") : node.value} `, style);
     else if (element.localName === "input" && node.role === "button" && element.type !== "image") write(node, ` ${element.value || element.type} `, style);

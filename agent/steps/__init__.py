@@ -1,0 +1,1 @@
+"""Does steps to a page, and judges claims about it."""
