@@ -2,13 +2,14 @@
 
 import hashlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
+from sic.grounding.acting import decided
 from sic.grounding.boxes import Box, centre, holds
 from sic.grounding.bundle import Bundle, encoder_files
 from sic.grounding.cache import BatchCache
-from sic.grounding.caution import cautious
 from sic.grounding.encoder import TextEncoder
 from sic.grounding.images import decode
 from sic.grounding.language.instruction import Instruction
@@ -21,7 +22,8 @@ from sic.grounding.perception.icons import IconClassifier, IconPhrases
 from sic.grounding.perception.ocr import EasyOcr, Ocr, RapidOcr, rapidocr_recogniser
 from sic.grounding.perception.perceive import Perception
 from sic.grounding.perception.reader import QuickReader
-from sic.grounding.screen import Answer, Screen
+from sic.grounding.proposals import with_proposals
+from sic.grounding.screen import Answer, Proposal, Screen
 from sic.grounding.settings import Method, Settings
 
 
@@ -41,15 +43,18 @@ class Grounder:
         method: Method | None = None,
         scale: float | None = None,
         within: Box | None = None,
-        acting: bool = False,
+        acting: bool = True,
+        proposals: Sequence[Proposal] = (),
     ) -> Answer:
-        """Finds the target. With `acting`, refuses whatever is not sure enough to click."""
+        """Finds the target, and refuses whatever is not sure enough to click. Without `acting`, guesses."""
         method = method or self.settings.method
         if method == "vlm":
             from sic.grounding.methods.vlm import ask_vlm
 
             return ask_vlm(self.settings, image, instruction)
         screen = self.screen(image, scale)
+        if proposals:
+            screen = with_proposals(screen, tuple(proposals))
         if within:
             screen = screen.only([e for e in screen.elements if holds(within, centre(e.box))])
         if method == "ocr" and self.settings.matcher == "llm":
@@ -59,16 +64,19 @@ class Grounder:
         else:
             with self._lock:
                 answer = (self._direct if method == "direct" else self._local)(screen, instruction)
-        return cautious(answer, screen, instruction) if acting else answer
+        return decided(answer, screen, instruction) if acting else answer
 
     def screen(self, image: bytes, scale: float | None = None) -> Screen:
         with self._lock:
             (screen,) = self._screens.get(
                 [image],
                 lambda data: (hashlib.sha256(data).digest(), scale),
-                lambda _: [self.perception(decode(image), scale)],
+                lambda _: [self._with_looks(self.perception(decode(image), scale))],
             )
         return screen
+
+    def _with_looks(self, screen: Screen) -> Screen:
+        return replace(screen, elements=[replace(e, looks=self.icon_phrases.looks(e)) for e in screen.elements])
 
     def load(self) -> None:
         """Loads what the default method needs, so that the first request does not wait."""

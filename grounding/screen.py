@@ -33,6 +33,27 @@ class Element:
     """The element that names this one from outside."""
     header: int | None = None
     """The heading of its table column."""
+    looks: tuple[str, ...] = ()
+    """The names of the icon concepts that its glyph confidently shows."""
+
+    def as_json(self) -> dict[str, Any]:
+        told = {name: getattr(self, name) for name in ("id", "category", "text", "label", "header", "looks", "colour")}
+        odds = {"score": round(self.score, 3), "checked": round(self.checked, 3)}
+        return told | odds | {"bbox": self.box, "content": self.content}
+
+    @classmethod
+    def from_json(cls, told: dict[str, Any]) -> "Element":
+        fields: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in told.items()}
+        return cls(box=fields.pop("bbox"), **fields)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """An element that a page's DOM proposes, in pixels of the image."""
+
+    category: str
+    text: str
+    box: Box
 
 
 # Compared by identity, so that it can key caches of what is derived from it.

@@ -4,8 +4,10 @@ import base64
 import json
 import threading
 import time
-from contextlib import suppress
-from typing import Any
+import weakref
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING, Any
 
 from websockets import ConnectionClosed, WebSocketException
 from websockets.sync.client import ClientConnection, connect
@@ -13,10 +15,12 @@ from websockets.sync.client import ClientConnection, connect
 from sic.grounding.boxes import Box
 from sic.grounding.errors import SicError
 from sic.grounding.language.instruction import Instruction
-from sic.grounding.screen import Answer, Element, Target
-from sic.grounding.settings import Settings
+from sic.grounding.screen import Answer, Element, Proposal, Target
+from sic.grounding.settings import Method, Settings
 from sic.recorder.store.home import token
-from sic.recorder.store.records import Capture
+
+if TYPE_CHECKING:
+    from sic.recorder.store.records import Capture
 
 REPLY_SECONDS, ATTEMPTS = 120, 5
 
@@ -25,37 +29,51 @@ class RemoteService:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self._lock = threading.Lock()
+        self._connection = ExitStack()
+        weakref.finalize(self, self._connection.close)
         self._socket = self._connect()
 
-    def ground(self, capture: Capture, instruction: Instruction, within: Box | None = None) -> Answer:
+    def ground(
+        self,
+        capture: "Capture",
+        instruction: Instruction,
+        within: Box | None = None,
+        acting: bool = True,
+        method: Method | None = None,
+        proposals: Sequence[Proposal] = (),
+    ) -> Answer:
         reply = self._ask(
             "ground",
             capture,
             instruction=instruction.query,
             within=within,
+            acting=acting,
             record=False,
-            method=self.settings.method,
+            method=method or self.settings.method,
+            proposals=[{"category": one.category, "text": one.text[:1000], "bbox": one.box} for one in proposals],
         )
         candidates = [Target(tuple(c["bbox"]), c["confidence"], c["category"], c["text"]) for c in reply["candidates"]]
         return Answer(reply["method"], candidates, reply.get("reason"))
 
-    def read(self, capture: Capture) -> list[Element]:
-        return [
-            Element(e["id"], e["category"], e["text"], tuple(e["bbox"])) for e in self._ask("read", capture)["elements"]
-        ]
+    def read(self, capture: "Capture") -> list[Element]:
+        return [Element.from_json(element) for element in self._ask("read", capture)["elements"]]
 
-    def record(self, capture: Capture, instruction: Instruction, answer: Answer) -> int | None:
+    def record(
+        self, capture: "Capture", instruction: Instruction, answer: Answer, verified: bool = False
+    ) -> int | None:
         if not self.settings.record:
             return None
         given = {"confidence": answer.candidates[0].confidence if answer.candidates else 0} | answer.as_json()
-        record: int | None = self._ask("record", capture, instruction=instruction.text, url=capture.url, **given)[
-            "record"
-        ]
+        reply = self._ask("record", capture, instruction=instruction.text, url=capture.url, verified=verified, **given)
+        record: int | None = reply["record"]
         return record
 
     def _connect(self) -> ClientConnection:
+        self._connection.close()
         try:
-            socket = connect(str(self.settings.server), compression=None, max_size=None, proxy=None, ping_interval=None)
+            socket = self._connection.enter_context(
+                connect(str(self.settings.server), compression=None, max_size=None, proxy=None, ping_interval=None)
+            )
             socket.send(json.dumps({"type": "hello", "token": token(self.settings)}))
             self.model: str = _checked(json.loads(socket.recv(REPLY_SECONDS)))["model"]
         except (OSError, WebSocketException) as error:
@@ -64,7 +82,7 @@ class RemoteService:
             ) from None
         return socket
 
-    def _ask(self, kind: str, capture: Capture, **fields: Any) -> Any:
+    def _ask(self, kind: str, capture: "Capture", **fields: Any) -> Any:
         image = base64.b64encode(capture.image).decode()
         request = json.dumps({"type": kind, "image": image, "scale": capture.scale, **fields})
         with self._lock:
@@ -76,7 +94,6 @@ class RemoteService:
                         return _checked(reply)
                     time.sleep(0.2 * 2**attempt)
                     continue
-                self._socket.close()
                 self._socket = self._connect()
         raise SicError("busy", f"{self.settings.server} is too busy to answer.")
 

@@ -4,12 +4,14 @@ import base64
 import binascii
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, TypeAdapter
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, TypeAdapter, field_validator
 
+from sic.grounding.categories import CATEGORIES
 from sic.grounding.errors import SicError
 from sic.grounding.settings import Method
 
 PROTOCOL = 1
+MOST_PROPOSALS = 5000
 FiniteBox = tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
 
 
@@ -30,14 +32,28 @@ class OnScreenshot(BaseModel):
     scale: Annotated[float, Field(ge=0.2, le=8)] | None = None
 
 
+class Proposed(BaseModel):
+    category: str
+    text: Annotated[str, Field(max_length=1000)] = ""
+    bbox: FiniteBox
+
+    @field_validator("category")
+    @classmethod
+    def _is_known(cls, category: str) -> str:
+        if category not in CATEGORIES:
+            raise ValueError(f"must be one of {', '.join(CATEGORIES)}")
+        return category
+
+
 class Ground(OnScreenshot):
     type: Literal["ground"]
     instruction: str
     method: Method | None = None
     url: Annotated[str, Field(max_length=8000)] | None = None
     within: FiniteBox | None = None
-    acting: bool = False
+    acting: bool = True
     record: bool = True
+    proposals: Annotated[list[Proposed], Field(max_length=MOST_PROPOSALS)] = []
 
 
 class Read(OnScreenshot):
@@ -54,7 +70,9 @@ class Keep(OnScreenshot):
     category: Annotated[str, Field(max_length=40)] | None = None
     confidence: Annotated[float, Field(ge=0, le=1)]
     reason: Literal["absent", "ambiguous"] | None = None
-    method: Method
+    method: Method | Literal["page"]
+    """The last where the page's own names decided, and no model ran."""
+    verified: bool = False
 
 
 class Judge(BaseModel):

@@ -9,7 +9,7 @@ from sic.agent.finding.service import Service
 from sic.agent.server.messages import REQUESTS, Ground, Judge, Keep, Read
 from sic.grounding.errors import SicError, first_problem
 from sic.grounding.language.instruction import Instruction
-from sic.grounding.screen import Answer, Target
+from sic.grounding.screen import Answer, Proposal, Target
 from sic.recorder.store.records import Capture
 from sic.recorder.store.tables import Status
 
@@ -35,22 +35,20 @@ def answer(service: Service, message: Message) -> Message:
         case Ground():
             instruction = Instruction.parse(request.instruction)
             capture = Capture(request.image, "server", request.url, request.scale)
-            found = service.ground(capture, instruction, request.within, request.acting, request.method)
+            proposals = [Proposal(one.category, one.text, one.bbox) for one in request.proposals]
+            found = service.ground(capture, instruction, request.within, request.acting, request.method, proposals)
             record = service.record(capture, instruction, found) if request.record else None
             candidates = [candidate.as_json() for candidate in found.candidates]
             return {"type": "result", **found.as_json(), "candidates": candidates, "record": record}
         case Read():
             elements = service.read(Capture(request.image, "server", scale=request.scale))
-            listed = [{"id": e.id, "category": e.category, "text": e.text, "bbox": e.box} for e in elements]
-            return {"type": "screen", "elements": listed}
+            return {"type": "screen", "elements": [element.as_json() for element in elements]}
         case Keep():
             best = Target(request.bbox or (0, 0, 0, 0), request.confidence, request.category or "")
             given = Answer(request.method, [best], None if request.bbox else request.reason or "absent")
             capture = Capture(request.image, "agent", request.url, request.scale)
-            return {
-                "type": "recorded",
-                "record": service.record(capture, Instruction.parse(request.instruction), given),
-            }
+            record = service.record(capture, Instruction.parse(request.instruction), given, request.verified)
+            return {"type": "recorded", "record": record}
         case Judge():
             if not service.settings.record:
                 raise SicError("no_record", "This server was started without recording.")

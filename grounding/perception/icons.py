@@ -12,6 +12,8 @@ from sic.grounding.runtime import Model
 from sic.grounding.screen import Element
 
 GUESSES = 4
+# Look-alikes, such as a chevron and a caret, share the probability.
+LEAST_LOOK = 0.25
 
 
 class IconClassifier:
@@ -41,6 +43,9 @@ class IconPhrases:
 
     def name(self, concept: int) -> str:
         return self.texts[int(self._starts[concept])]
+
+    def looks(self, element: Element) -> tuple[str, ...]:
+        return tuple(self.name(concept) for concept, odds in element.icon.items() if odds >= LEAST_LOOK)
 
     def odds(self, elements: list[Element]) -> Floats:
         """The probability of each concept (rows) in each element (columns)."""

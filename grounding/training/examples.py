@@ -14,9 +14,9 @@ from sic.grounding.boxes import Box, Floats, pairwise_iou, stack
 from sic.grounding.categories import REGIONS
 from sic.grounding.datasets.labelled import Row, rows_by_image
 from sic.grounding.encoder import TextEncoder
-from sic.grounding.language.words import words_of
 from sic.grounding.grounder import Grounder
 from sic.grounding.language.instruction import Instruction
+from sic.grounding.language.words import words_of
 from sic.grounding.methods.direct.features import EMBEDDED_WORDS
 from sic.grounding.methods.direct.matching import prompt_words
 from sic.grounding.screen import Screen

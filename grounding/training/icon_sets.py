@@ -6,7 +6,6 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 from sic.grounding.language.icons import Concept, written_concepts
 from sic.grounding.training import npm

@@ -13,11 +13,9 @@ from PIL import Image, ImageOps
 from torch import Tensor, nn
 
 from sic.grounding.boxes import Floats
-from sic.grounding.perception.ink import GLYPH_SIDE, Pixels, glyph_ink, resize
-from sic.grounding.training.icon_sets import HELD_OUT_SETS
-from sic.grounding.training.icon_sets import Drawing
-from sic.grounding.training.icon_sets import drawings
 from sic.grounding.language.icons import written_concepts
+from sic.grounding.perception.ink import GLYPH_SIDE, Pixels, glyph_ink, resize
+from sic.grounding.training.icon_sets import HELD_OUT_SETS, Drawing, drawings
 from sic.grounding.training.loop import DEVICE, Losses, Run, convolution, fit
 
 BATCH = 128

@@ -8,10 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from sic.grounding.encoder import WIDTH
-from sic.grounding.encoder import TextEncoder
-from sic.grounding.language.words import words_of
-from sic.grounding.language.words import as_read
+from sic.grounding.encoder import WIDTH, TextEncoder
+from sic.grounding.language.words import as_read, words_of
 from sic.grounding.methods.direct.matching import prompt_words
 from sic.grounding.methods.direct.meanings import FOLDS, fold_of
 from sic.grounding.training.vocabulary import HELD_OUT_DOMAINS, bank

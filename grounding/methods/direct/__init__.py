@@ -7,11 +7,10 @@ import numpy as np
 
 from sic.grounding.boxes import Floats, stack, unstack
 from sic.grounding.encoder import TextEncoder
-from sic.grounding.language.words import words_of
 from sic.grounding.language.instruction import Instruction
+from sic.grounding.language.words import as_read, words_of
 from sic.grounding.methods.answers import answer_from
 from sic.grounding.methods.direct.features import ScreenFeatures
-from sic.grounding.language.words import as_read
 from sic.grounding.methods.direct.matching import Knowledge, Prompts, network_inputs, prompt_words
 from sic.grounding.methods.direct.spans import named_part
 from sic.grounding.runtime import Model

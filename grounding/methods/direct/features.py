@@ -1,7 +1,6 @@
 """SICdirect's view of a screen: a token for each element, and how each pair lies."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Hashable
 
@@ -9,11 +8,9 @@ import numpy as np
 
 from sic.grounding.boxes import Floats, pairwise_inside, stack
 from sic.grounding.categories import CATEGORIES
-from sic.grounding.encoder import WIDTH
-from sic.grounding.encoder import TextEncoder
-from sic.grounding.language.words import words_of
+from sic.grounding.encoder import WIDTH, TextEncoder
+from sic.grounding.language.words import as_read, words_of
 from sic.grounding.perception.layout import Geometry
-from sic.grounding.language.words import as_read
 from sic.grounding.screen import Element, Screen
 
 # Words past these are still matched by their letters, but not embedded.

@@ -11,12 +11,9 @@ from rapidfuzz.process import cdist
 
 from sic.grounding.boxes import Floats
 from sic.grounding.encoder import TextEncoder
-from sic.grounding.language.words import words_of
-from sic.grounding.language.tokens import PLACEHOLDER
-from sic.grounding.language.tokens import quotations
-from sic.grounding.methods.direct.features import ScreenFeatures
-from sic.grounding.methods.direct.features import ScreenText
-from sic.grounding.language.words import as_read
+from sic.grounding.language.tokens import PLACEHOLDER, quotations
+from sic.grounding.language.words import as_read, words_of
+from sic.grounding.methods.direct.features import ScreenFeatures, ScreenText
 from sic.grounding.methods.direct.meanings import Meanings, fold_of
 from sic.grounding.perception.icons import IconPhrases
 

@@ -3,8 +3,7 @@
 from itertools import groupby
 
 from sic.grounding.boxes import Box
-from sic.grounding.language.words import words_of
-from sic.grounding.language.words import as_read
+from sic.grounding.language.words import as_read, words_of
 from sic.grounding.screen import Element
 
 

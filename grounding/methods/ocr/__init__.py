@@ -49,7 +49,7 @@ class Components:
 
     def scores(self, instruction: Instruction) -> Floats:
         requests = readings(instruction)
-        phrases = list({phrase for r in requests for phrase in (r.role, r.anchor) if phrase})
+        phrases = list({phrase for r in requests for phrase in (r.role, *(words for _, words in r.anchors)) if phrase})
         likeness = self._compare(phrases, names_in(instruction))
         nothing = np.zeros(len(self._elements), np.float32)
         return np.asarray(np.max([nothing, *(self._score(request, likeness) for request in requests)], 0), np.float32)
@@ -57,19 +57,19 @@ class Components:
     def _score(self, request: Request, likeness: dict[Phrase, Likeness]) -> Floats:
         fit: np.ndarray = self._type_fit(request.types) * self._space.prominence * request.weight
         if request.role:
-            fit = fit * self._role_fit(likeness[request.role], bool(request.anchor) or request.rank is not None)
+            fit = fit * self._role_fit(likeness[request.role], bool(request.anchors) or request.rank is not None)
         else:
             fit = (
                 fit
                 * np.isin(self._category, request.types[:1] if request.types[0] not in FIELDS else request.types)
                 * 0.85
             )
-        if request.anchor:
-            fit = fit * self._space.anchor_fit(request.relation, likeness[request.anchor].score, fit)
+        for relation, words in request.anchors:
+            fit = fit * self._space.anchor_fit(relation, likeness[words].score, fit)
         if request.places:
             fit = fit * self._space.place_fit(request.places)
         if request.rank is not None:
-            fit = fit * self._space.rank_fit(request.rank, fit, request.relation == "row")
+            fit = fit * self._space.rank_fit(request.rank, fit, request.is_ranked_by_row)
         return np.asarray(fit, np.float32)
 
     def _role_fit(self, likeness: Likeness, in_table: bool) -> Floats:

@@ -9,10 +9,10 @@ from rapidfuzz.process import cdist
 
 from sic.grounding.boxes import Floats
 from sic.grounding.encoder import TextEncoder
-from sic.grounding.methods.direct.features import ScreenText
+from sic.grounding.language.lexicon import SMALL_WORDS
 from sic.grounding.language.words import as_read
+from sic.grounding.methods.direct.features import ScreenText
 from sic.grounding.methods.direct.matching import Knowledge
-from sic.grounding.methods.ocr.request import SMALL_WORDS
 from sic.grounding.screen import Screen
 
 Phrase = tuple[str, ...]

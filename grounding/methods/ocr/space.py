@@ -3,6 +3,7 @@
 import numpy as np
 
 from sic.grounding.boxes import Floats, pairwise_inside, stack
+from sic.grounding.language.lexicon import Relation
 from sic.grounding.perception.layout import FAR, Geometry
 from sic.grounding.screen import Screen
 
@@ -19,6 +20,7 @@ class Space:
         self._places = {
             "top": 1 - y * 0.6, "bottom": 0.4 + y * 0.6, "left": 1 - x * 0.5, "right": 0.5 + x * 0.5,
             "middle": 1 - np.hypot(x - 0.5, y - 0.5) * 0.4, "dialog": np.where(in_dialog, 1, 0.8),
+            "corner": 1 - (np.minimum(x, 1 - x) + np.minimum(y, 1 - y)) * 0.4,
         }  # fmt: skip
         # From each element (rows) to each anchor (columns), in line heights.
         left, right, above, below = (g.distances(side) for side in ("left", "right", "above", "below"))
@@ -26,16 +28,18 @@ class Space:
         under = np.where(
             g.gap_above > -0.3, 1 + g.gap_above + np.maximum(g.gap_left, g.gap_right * 4).clip(0) * 0.25, FAR
         )
+        reach = np.minimum(row, under + 2)
         self._reach = {
-            "left": right * 0.5, "right": np.minimum(left * 0.5, under + 4), "above": below,
-            "below": np.minimum(above, under), "beside": np.minimum(row * 6, np.minimum(above, below) + 12),
-            "with": np.minimum(row, under + 2),
-        }  # fmt: skip
-
-        reach = self._reach["with"]
+            Relation.LEFT: right * 0.5,
+            Relation.RIGHT: np.minimum(left * 0.5, under + 4),
+            Relation.ABOVE: below,
+            Relation.BELOW: np.minimum(above, under),
+            Relation.BESIDE: np.minimum(row * 6, np.minimum(above, below) + 12),
+            **dict.fromkeys((Relation.IN, Relation.OF, Relation.HOLDING), reach),
+        }
         self.closeness = np.where(reach < 9, 1 - reach / 45, 0).astype(np.float32)
 
-    def anchor_fit(self, relation: str, likeness: Floats, fit: Floats) -> Floats:
+    def anchor_fit(self, relation: Relation, likeness: Floats, fit: Floats) -> Floats:
         """Favours, of the elements that fit so far, the one nearest to a likely anchor."""
         anchors = np.flatnonzero(likeness > max(likeness.max() - 0.06, 0.55))
         if not len(anchors):
