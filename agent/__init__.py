@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sic.agent.agents import Agent, AsyncAgent
     from sic.agent.errors import StepError
+    from sic.agent.steps.results import StepResult
     from sic.grounding.screen import Target
 
-__all__ = ["Agent", "AsyncAgent", "StepError", "Target"]
+__all__ = ["Agent", "AsyncAgent", "StepError", "StepResult", "Target"]
 
 
 def __getattr__(name: str) -> Any:

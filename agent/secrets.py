@@ -1,32 +1,37 @@
-"""Named values for steps, and keeping the secret ones out of everything that is stored or shown."""
+"""Named values for steps, and the one scrubber through which all text leaves."""
 
-import io
+import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from urllib.parse import quote, quote_plus
 
-from PIL import Image, ImageDraw
-
 from sic.agent.errors import StepError
-from sic.grounding.boxes import Box
-from sic.grounding.images import decode
+from sic.grounding.language.tokens import NAMED_VALUE, PLACEHOLDER
 
 MASK = "•••"
-Line = tuple[str, Box]
+# A shorter secret may be part of an ordinary word, which masking it there would give away.
+UNMISTAKABLE_LENGTH = 10
+# A shorter typed value is hidden only where it is quoted whole.
+TELLING_LENGTH = 3
 
 
 class Values:
-    def __init__(self, secrets: Mapping[str, str]) -> None:
+    def __init__(self, secrets: Mapping[str, str], reveals_typed: bool = False) -> None:
         self._named = {name: str(value) for name, value in secrets.items()}
-        self.secrets = {value for value in self._named.values() if value.strip()}
+        self.secrets = frozenset(value for value in self._named.values() if value.strip())
+        self.reveals_typed = reveals_typed
+        self._typed = frozenset[str]()
 
     def remember(self, name: str, value: str) -> None:
         self._named[name] = value
 
     def hide(self, value: str) -> None:
-        if value.strip():
-            self.secrets.add(value)
+        self.secrets |= {value} if value.strip() else set()
+
+    def note_typed(self, value: str) -> None:
+        self._typed |= {value} if value.strip() else set()
 
     def fill(self, text: str) -> str:
         """Puts in each {name}. Doubled braces stand for themselves."""
@@ -39,39 +44,42 @@ class Values:
                 raise StepError(f"There is no secret or value named {match[0]}. Known names: {known}.")
             return self._named[match[1]]
 
-        return re.sub(r"\{\{\w+\}\}|\{([^\W\d]\w*)\}", value_of, text)
+        return NAMED_VALUE.sub(value_of, text)
 
     def scrub(self, text: str) -> str:
-        forms = {
-            form for s in self.secrets for form in (s, " ".join(s.split()), quote(s), quote(s, safe=""), quote_plus(s))
-        }
-        pattern = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
-        return re.sub(pattern, MASK, text, flags=re.IGNORECASE) if forms else text
+        """For errors and reports. Text must come here whole, before it is cut short."""
+        return _pattern(self.secrets).sub(MASK, text) if self.reveals_typed else self.scrub_all(text)
 
-    def exposed(self, lines: list[Line]) -> list[Box]:
-        """The lines that show a secret, or a part of one that wraps."""
-        squeezed = ["".join(text.lower().split()) for text, _ in lines]
-        owners = [index for index, text in enumerate(squeezed) for _ in text]
-        page = "".join(squeezed)
-        spans = (m.span() for s in self.secrets for m in re.finditer(re.escape("".join(s.lower().split())), page))
-        return [lines[index][1] for index in sorted({i for start, end in spans for i in owners[start:end]})]
+    def scrub_all(self, text: str) -> str:
+        """For records and model services, which no setting shows a typed value to."""
+        text = _pattern(self.secrets).sub(MASK, text)
+        telling = (value if len(value) >= TELLING_LENGTH else f'"{value}"' for value in self._typed)
+        return _pattern(frozenset(telling), ignore_case=False).sub(PLACEHOLDER, text)
+
+    def secrets_in(self, text: str) -> Iterable[tuple[int, int]]:
+        return (match.span() for match in _pattern(self.secrets).finditer(text))
+
+
+@lru_cache(50)
+def _pattern(values: frozenset[str], ignore_case: bool = True) -> re.Pattern[str]:
+    forms = {
+        form
+        for value in values
+        for form in (value, quote(value), quote(value, safe=""), quote_plus(value), json.dumps(value)[1:-1])
+    }
+    options = map(_anywhere_it_wraps, sorted(forms, key=len, reverse=True))
+    return re.compile("|".join(options) or "(?!)", re.IGNORECASE if ignore_case else 0)
+
+
+def _anywhere_it_wraps(form: str) -> str:
+    letters = "".join(form.split())
+    if len(letters) >= UNMISTAKABLE_LENGTH:
+        return r"\s*".join(map(re.escape, letters))
+    before = r"(?:(?<![^\W_])|(?<=%[0-9A-F]{2}))" * letters[0].isalnum()
+    return before + r"\s+".join(map(re.escape, form.split())) + r"(?![^\W_])" * letters[-1].isalnum()
 
 
 def from_environment() -> dict[str, str]:
     """SIC_SECRET_PASSWORD is {password}."""
     prefix = "SIC_SECRET_"
     return {name.removeprefix(prefix).lower(): value for name, value in os.environ.items() if name.startswith(prefix)}
-
-
-def masked(image: bytes, boxes: list[Box]) -> bytes:
-    if not boxes:
-        return image
-    picture = Image.fromarray(decode(image))
-    for x1, y1, x2, y2 in boxes:
-        margin = max(y2 - y1, 0) * 0.2
-        ImageDraw.Draw(picture).rectangle(
-            (x1 - margin, y1 - margin, max(x1, x2) + margin, max(y1, y2) + margin), "#555555"
-        )
-    buffer = io.BytesIO()
-    picture.save(buffer, "PNG", compress_level=1)
-    return buffer.getvalue()

@@ -36,6 +36,8 @@ class Node:
     """Equal for elements that one template made."""
     states: Sequence[str] = ()
     value: str | None = field(default=None, repr=False)
+    options: Sequence[str] = ()
+    """Those of a native list that have any of the step's words."""
     effect: str = ""
     """Equal for controls that do the same, such as links to one address."""
     size: float = 0

@@ -93,7 +93,9 @@ class DevtoolsBackend:
 
     def frame(self, frame_id: str, session: str | None) -> "DevtoolsFrame":
         if session not in self._prepared:
-            self.relay.send([("Page.enable", {}), ("Network.enable", {}), ("Target.setAutoAttach", AUTO_ATTACH)], session)
+            self.relay.send(
+                [("Page.enable", {}), ("Network.enable", {}), ("Target.setAutoAttach", AUTO_ATTACH)], session
+            )
             self._prepared.add(session)
         return DevtoolsFrame(self, frame_id, session)
 
@@ -225,7 +227,9 @@ class DevtoolsFrame:
     @staticmethod
     def _result(outcome: dict[str, Any]) -> Any:
         if "exceptionDetails" in outcome:
-            raise NotYet(outcome["result"].get("description", "The page changed.").splitlines()[0].removeprefix("Error: "))
+            raise NotYet(
+                outcome["result"].get("description", "The page changed.").splitlines()[0].removeprefix("Error: ")
+            )
         return outcome["result"]
 
     def call(self, name: str, *args: Any) -> Any:
@@ -264,7 +268,12 @@ def _keystroke(key: str, modifiers: int) -> list[Command]:
         code, number = f"{'Digit' if plain.isdigit() else 'Key'}{plain.upper()}", ord(plain.upper())
     else:
         code, number = PUNCTUATION.get(plain, (key if key in CODES else "", CODES.get(key, 0)))
-    event = {"key": " " if key == "Space" else key, "code": code, "windowsVirtualKeyCode": number, "modifiers": modifiers}
+    event = {
+        "key": " " if key == "Space" else key,
+        "code": code,
+        "windowsVirtualKeyCode": number,
+        "modifiers": modifiers,
+    }
     down: dict[str, Any] = {"type": "keyDown", "text": text} if text else {"type": "rawKeyDown"}
     if modifiers == MODIFIER_BITS["Meta"] and key in EDITS:
         down["commands"] = [EDITS[key]]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,8 @@ class Pulse:
     is_parsed: bool
     is_loaded: bool
     is_moving: bool
+    is_untouched: bool
+    """It has had no input, and has not changed since it loaded."""
     left: float
     """Seconds since it set out for another address."""
 
@@ -268,12 +270,17 @@ class Page:
         finally:
             self._release(frame)
 
+    @cached_property
+    def command_key(self) -> str:
+        """The one that is held for shortcuts such as selecting all."""
+        return "Meta" if self.backend.main_frame().call("isApple") else "Control"
+
     def focus(self, node: Node) -> bool:
         return bool(self._call(node, "focusOn"))
 
-    def begin_entry(self, node: Node, appends: bool = False) -> Entry | None:
+    def begin_entry(self, node: Node, appends: bool = False, is_filter: bool = False) -> Entry | None:
         self.backend.traffic.acted()
-        found = self._call(node, "beginEntry", appends)
+        found = self._call(node, "beginEntry", appends, is_filter)
         return Entry(**found) if found else None
 
     def paste(self, node: Node, text: str) -> bool:

@@ -63,7 +63,10 @@ class PlaywrightBackend:
             return self._calls(call, max(self.deadline, time.monotonic() + seconds))
         except PlaywrightError as error:
             problem = StepError if self.page.is_closed() else NotYet
-            raise problem(error.message.splitlines()[0].partition("evaluate: ")[2].removeprefix("Error: ") or error.message.splitlines()[0]) from None  # fmt: skip
+            raise problem(
+                error.message.splitlines()[0].partition("evaluate: ")[2].removeprefix("Error: ")
+                or error.message.splitlines()[0]
+            ) from None
 
     def _is_frozen(self) -> bool:
         """The test's own code may have answered the dialog."""
@@ -78,7 +81,9 @@ class PlaywrightBackend:
         def opened(dialog: Any) -> None:
             # The page's own listeners run after this one, so it must return.
             self._dialog = dialog
-            self._calls.interrupt(LISTENER_SECONDS, lambda: DialogOpen(dialog.message) if self._dialog is dialog else None)
+            self._calls.interrupt(
+                LISTENER_SECONDS, lambda: DialogOpen(dialog.message) if self._dialog is dialog else None
+            )
 
         # Only during a sentence: with a listener, Playwright stops dismissing dialogs by itself.
         context = self.page.context

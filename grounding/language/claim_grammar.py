@@ -65,7 +65,9 @@ class _Fit:
         return (Qualifier(relation, reference(place)),)
 
     def expected(self, how: Comparison = "is", slot: str = "expected") -> Expected:
-        span = after("[exactly|only|just] [[the] (text|value|words|word|number|message|string) [of|:]]", self.parts[slot])
+        span = after(
+            "[exactly|only|just] [[the] (text|value|words|word|number|message|string) [of|:]]", self.parts[slot]
+        )
         return Expected(span.bare, how, span.is_literal)
 
     @property
@@ -286,7 +288,10 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
     ],
     [
         (f"{{subject}} {DOES} <hold> [the|a] value [of] {{expected}}", lambda fit: _says(_as_equality(fit))),
-        (f"{{subject}} ({IS} (set to|equal to|filled with|prefilled with) | {DOES} (equal|equals)) {{expected}}", _says),
+        (
+            f"{{subject}} ({IS} (set to|equal to|filled with|prefilled with) | {DOES} (equal|equals)) {{expected}}",
+            _says,
+        ),
     ],
     [
         (f"{{owner}} {DOES} <hold> [<compare>] {{n:number}} {{subject}} {_FOUND}", _counted),
@@ -360,7 +365,9 @@ def claim_of(span: Span, scope: tuple[Qualifier, ...] = ()) -> Claim | None:
             return claim
     for joint, needs_all in (("or", False), ("and", True), ("but", True)):
         for at in [at for at, word in enumerate(span.words[:-1]) if word == joint and at][:MAX_JOINTS]:
-            first = _simple(span[:at].without(trailing=_AFTERTHOUGHTS), scope) if needs_all else claim_of(span[:at], scope)
+            first = (
+                _simple(span[:at].without(trailing=_AFTERTHOUGHTS), scope) if needs_all else claim_of(span[:at], scope)
+            )
             rest = span[at + 1 :]
             if openings("is | are | should | does | has | shows | contains", rest):
                 rest = Span(span.sentence, _subject_of(span) + rest.tokens)

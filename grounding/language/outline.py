@@ -4,7 +4,7 @@ from dataclasses import fields, is_dataclass
 
 from sic.grounding.language import steps
 from sic.grounding.language.claims import Expected, Joined, Readings
-from sic.grounding.language.phrases import Phrase, Reference
+from sic.grounding.language.phrases import Reference
 from sic.grounding.language.tokens import PLACEHOLDER
 
 
@@ -41,8 +41,4 @@ def outline(parsed: object, reveal: bool = False) -> str:
 
 
 def _with_scopes(reference: Reference) -> str:
-    """Its words, and the scopes that the rest of the sentence gave to all its readings."""
-    readings: tuple[Phrase, ...] = reference.readings
-    shared = [q for q in readings[0].qualifiers if all(q in p.qualifiers for p in readings)] if readings else []
-    scopes = [f" / {q.relation} {_with_scopes(q.anchor)}" for q in shared if q.anchor.text not in reference.text]
-    return reference.text + "".join(scopes)
+    return reference.text + "".join(f" / {q.relation} {_with_scopes(q.anchor)}" for q in reference.scopes)

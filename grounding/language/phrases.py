@@ -103,14 +103,56 @@ class Reference:
     @cached_property
     def texts(self) -> frozenset[str]:
         """Its own words, and those of whatever it is placed by."""
-        anchors = {qualifier.anchor for phrase in self.readings for qualifier in phrase.qualifiers}
-        own = frozenset(phrase.name.text for phrase in self.readings)
-        return own.union(*(anchor.texts for anchor in anchors))
+        return frozenset(phrase.name.text for phrase in self._phrases)
 
     @cached_property
     def is_marked(self) -> bool:
         """Whether every reading holds words that were copied from the page."""
         return all(p.name.marked or any(q.anchor.is_marked for q in p.qualifiers) for p in self.readings)
+
+    @cached_property
+    def has_marks(self) -> bool:
+        return any(phrase.name.marked for phrase in self._phrases)
+
+    @property
+    def is_worded(self) -> bool:
+        """Whether its own name was copied from the page, so that no icon can be meant."""
+        is_icon = any(phrase.kind and phrase.kind.name == "icon" for phrase in self.readings)
+        return not is_icon and all(phrase.name.marked for phrase in self.readings)
+
+    @property
+    def is_pronoun(self) -> bool:
+        return any(phrase.is_pronoun for phrase in self.readings)
+
+    @cached_property
+    def is_ranked(self) -> bool:
+        return any(phrase.ordinal is not None for phrase in self._phrases)
+
+    @property
+    def counts_from_end(self) -> bool:
+        return any((phrase.ordinal or 0) < 0 for phrase in self._phrases)
+
+    @cached_property
+    def highest_ordinal(self) -> int:
+        return max((abs(phrase.ordinal or 0) for phrase in self._phrases), default=0)
+
+    @cached_property
+    def scopes(self) -> tuple[Qualifier, ...]:
+        """The qualifiers that the rest of the sentence gave to all its readings."""
+        first = self.readings[0].qualifiers if self.readings else ()
+        return tuple(
+            q for q in first if all(q in p.qualifiers for p in self.readings) and q.anchor.text not in self.text
+        )
+
+    @property
+    def spoken(self) -> str:
+        return " ".join([self.text, *(f"{q.relation} {q.anchor.spoken}" for q in self.scopes if not q.is_optional)])
+
+    @cached_property
+    def _phrases(self) -> tuple[Phrase, ...]:
+        """Its readings, and those of whatever it is placed by."""
+        anchors = dict.fromkeys(qualifier.anchor for phrase in self.readings for qualifier in phrase.qualifiers)
+        return (*self.readings, *(phrase for anchor in anchors for phrase in anchor._phrases))
 
 
 def _filled(phrase: Phrase, fill: Callable[[str], str], done: dict[Reference, Reference]) -> Phrase:

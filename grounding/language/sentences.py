@@ -107,13 +107,13 @@ def _sequence(span: Span) -> Reading:
                 continue
             if not following:
                 readings.append(own)
-            elif _plain(clause).words[0] not in lexicon.DEEDS and _is_goal(own) and not clause[:1].text.islower():
+            elif (_plain(clause).words[0] not in lexicon.DEEDS and _is_goal(own) and not clause[:1].text.islower()) or (
+                _plain(clause).words[0] in _PLACING and _is_goal(own)
+            ):
                 continue
-            elif _plain(clause).words[0] in _PLACING and _is_goal(own):
-                continue
-            elif (shared := _shared_verb(clause, own, span[following:])) and (rest := starting(following, shared)):
-                readings.append(own + rest)
-            elif _starts_clause(own, span[end:following], span[following:]) and (rest := starting(following, None)):
+            elif (
+                (shared := _shared_verb(clause, own, span[following:])) and (rest := starting(following, shared))
+            ) or (_starts_clause(own, span[end:following], span[following:]) and (rest := starting(following, None))):
                 readings.append(own + rest)
             if following and readings and any(map(values_of, every_step(readings[-1][len(own) :]))):
                 break  # a longer clause would take a value for part of a name
@@ -214,7 +214,12 @@ def _clause(whole: Span, scope: tuple[Qualifier, ...] = (), said: Span | None = 
 def _may_claim(span: Span) -> bool:
     """ "Delete the shopping list" has no verb of a claim's, though "list" may be one elsewhere."""
     is_order = span.words[0] in lexicon.DEEDS - {"verify", "expect", "assert", "ensure", "wait", "see"}
-    if span.words[0] in ("check", "confirm", "make") and span.words[1:2] in (("that",), ("if",), ("sure",), ("whether",)):
+    if span.words[0] in ("check", "confirm", "make") and span.words[1:2] in (
+        ("that",),
+        ("if",),
+        ("sure",),
+        ("whether",),
+    ):
         return True
     purpose = next((at for at, word in enumerate(span.words) if word in ("so", "that", "which", "whose")), len(span))
     verbs = _SURELY_CLAIMS | {"contains", "shows", "appears", "says", "disappears", "displays", "reads", "equals"}

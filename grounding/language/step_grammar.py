@@ -224,7 +224,7 @@ def _by_means(fit: _Fit) -> Iterator[Reading]:
         return
     if len(aim) > 1:
         about = reference(after("{verb:word} [to|up|out|off|back to|by]", aim))
-        is_optional = aim.words[0] in lexicon.BEGINNINGS or not (about.is_marked or _is_ranked(about))
+        is_optional = aim.words[0] in lexicon.BEGINNINGS or not (about.is_marked or about.is_ranked)
         is_optional &= not (about.is_marked and {"its", "their", "his", "her"} & set(fit.parts["target"].words))
         means = means.qualified(Qualifier(Relation.OF, about, is_optional))
     yield (steps.Click(means),)
@@ -232,10 +232,6 @@ def _by_means(fit: _Fit) -> Iterator[Reading]:
 
 def _key_name(span: Span) -> str:
     return span.without(frozenset({"the"}), frozenset({"key"})).bare
-
-
-def _is_ranked(about: Reference) -> bool:
-    return any(phrase.ordinal is not None for phrase in about.readings)
 
 
 def _or_goal(build: _Build) -> _Build:
@@ -257,7 +253,9 @@ def _visit(fit: _Fit) -> Iterator[Reading]:
 def _sort(fit: _Fit) -> Step:
     direction = fit.parts.get("direction")
     owner = [Qualifier(Relation.IN, reference(fit.parts["owner"]), True)] if "owner" in fit.parts else []
-    return steps.Sort(fit.reference().qualified(*owner), direction.words[0] in lexicon.DESCENDING if direction else None)
+    return steps.Sort(
+        fit.reference().qualified(*owner), direction.words[0] in lexicon.DESCENDING if direction else None
+    )
 
 
 def _drag(fit: _Fit) -> Step:

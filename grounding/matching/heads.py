@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sic.grounding.language import lexicon
-from sic.grounding.language.kinds import KINDS, NOUNS, PRESSED, TOGGLES, VALUED, WRITTEN, Kind
+from sic.grounding.language.kinds import KINDS, PRESSED, TOGGLES, VALUED, WRITTEN, Kind
 from sic.grounding.language.phrases import Name, Phrase
 from sic.grounding.language.words import keys_of, root
 from sic.grounding.matching import needs
@@ -37,12 +37,25 @@ class Heads:
                     lack = need.lack if role_cost is None else f"is not a {phrase.kind and phrase.kind.name}"
                     found.append(replace(candidate, objection=lack or "is of another kind", cost=candidate.cost + 1))
             elif not need.wants_value or not self._is_label(candidate, phrase):
-                found.append(candidate.dearer(kind_cost + role_cost + 0.9 * (need.wants_value and not phrase.kind and node.role not in VALUED | TOGGLES)))  # fmt: skip
+                found.append(
+                    candidate.dearer(
+                        kind_cost
+                        + role_cost
+                        + 0.9 * (need.wants_value and not phrase.kind and node.role not in VALUED | TOGGLES)
+                    )
+                )
         if phrase.kind and phrase.kind.name in ("checkbox", "radio", "switch", "field", "dropdown", "slider", "editor"):
             found += self._by_surroundings(phrase, need, {c.node for c in found if not c.objection})
+        if need is needs.SELECT and (not phrase.kind or phrase.kind.name == "entry"):
+            found += self._lists_offering(phrase.name)
         if need.wants_value or (phrase.kind and phrase.kind.name == "cell"):
             found += self._values(phrase, need)
         return found
+
+    def _lists_offering(self, name: Name) -> Iterator[Candidate]:
+        for node in self._scene.controls:
+            if offered := [option for option in node.options if keys_of(option) == name.keys]:
+                yield Candidate(node, Fit.EXACT, 0.2, text=min(offered, key=lambda option: option != name.text))
 
     def worded(self, phrase: Phrase) -> Iterator[Candidate]:
         """Whatever has the name, of any kind."""
@@ -91,7 +104,12 @@ class Heads:
         kept = [key for key in name.keys if key not in missing and key not in lexicon.SMALL_WORDS]
         if phrase.is_goal:
             return missing <= lexicon.THINGS
-        if not kept or not name.marked.issuperset(kept[:1]) or len(missing) > 2 or missing & lexicon.COMMANDS - {"order", "post", "report", "comment"}:  # fmt: skip
+        if (
+            not kept
+            or not name.marked.issuperset(kept[:1])
+            or len(missing) > 2
+            or missing & lexicon.COMMANDS - {"order", "post", "report", "comment"}
+        ):
             return False
         is_after = name.keys[-1] in missing
         if is_after and (phrase.kind or not phrase.is_definite or kept[0] in lexicon.COMMANDS):
@@ -207,7 +225,9 @@ class Heads:
                 yield replace(label, text=inner, cost=label.cost + 0.1)
             elif beside := value_beside(node, structure):
                 is_marked = self._scene.words(node).endswith(":") or node.enclosing("term", "rowheader", "label")
-                yield replace(label, node=beside[0], text=beside[1], title=node, cost=label.cost + (0.1 if is_marked else 0.3))
+                yield replace(
+                    label, node=beside[0], text=beside[1], title=node, cost=label.cost + (0.1 if is_marked else 0.3)
+                )
 
     def _by_code(self, name: Name) -> Iterator[Candidate]:
         """As "the price" is the text that the page's code calls so."""

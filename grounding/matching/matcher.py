@@ -4,18 +4,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
+from rapidfuzz import fuzz
+
 from sic.grounding.language import lexicon
-from sic.grounding.language.kinds import KINDS, PRESSED, TOGGLES, VALUED, WRITTEN, Kind
 from sic.grounding.language.lexicon import Relation
-from sic.grounding.language.phrases import Name, Phrase, Qualifier, Reference
+from sic.grounding.language.phrases import Phrase, Qualifier, Reference
 from sic.grounding.language.words import root
 from sic.grounding.matching import needs, relations
 from sic.grounding.matching.heads import Heads
 from sic.grounding.matching.names import Names
 from sic.grounding.matching.needs import Need
 from sic.grounding.matching.regions import Regions
-from sic.grounding.matching.structure import CHROME, Structure
-from sic.grounding.policy import MARGIN, Area, Candidate, Fit
+from sic.grounding.matching.structure import Structure
+from sic.grounding.policy import Area, Candidate, Fit
 from sic.grounding.scene import Node, Scene
 
 MOST_ANCHORS = 60
@@ -44,6 +45,17 @@ class Matcher:
                         best[candidate.node] = candidate
             self._ranked[key] = _without_nested(sorted(best.values(), key=_order))
         return self._ranked[key]
+
+    def limited_to(self, areas: tuple[Area, ...]) -> "Matcher":
+        return Matcher(self.scene, self._it, areas)
+
+    def spelt_like(self, reference: Reference, need: Need) -> list[Candidate]:
+        """What a slip of the keys may have kept the reference from, the likeliest first."""
+        said = [phrase.name.text.lower() for phrase in reference.readings if phrase.name]
+        things = [n for n in self.names.things if need.cost_of(n) is not None and self.in_scope(n)][:3000]
+        scores = ((max((fuzz.ratio(s, self.names.shown(n).lower()) for s in said), default=0), n) for n in things)
+        near = sorted(((score, n) for score, n in scores if score > 60), key=lambda pair: -pair[0])
+        return [Candidate(node, Fit.CONTRARY, objection="has other words") for _, node in near]
 
     def in_scope(self, node: Node) -> bool:
         return not self.areas or any(area.holds(node) for area in self.areas)
@@ -175,7 +187,11 @@ class Matcher:
             elif not reading.name.marked and (not kind or kind.extent != "point") and not reading.qualifiers:
                 words -= {root(word) for word in lexicon.THINGS}
                 if words <= self.names.keys_around(node, is_near=False):
-                    if words or (not kind and reading.name) or (kind and kind.name in ("form", "section", "list") and not anchors and not is_strict):  # fmt: skip
+                    if (
+                        words
+                        or (not kind and reading.name)
+                        or (kind and kind.name in ("form", "section", "list") and not anchors and not is_strict)
+                    ):
                         yield 0.9, Fit.LOOSE
                 elif words <= self.names.keys_around(node, is_near=False) | self.names.page_keys:
                     if not kind and not self.structure.item_of(node):
@@ -211,7 +227,11 @@ class Matcher:
         if viable[0].fit == Fit.PARTIAL:
             peers = [c for c in viable if c.fit == Fit.PARTIAL and c.node.shape == viable[0].node.shape]
         is_listed = viable[0].areas or viable[0].node.role in ("cell", "rowheader")
-        groups = self.regions.grouped(peers) if is_listed and (not phrase.kind or phrase.kind.extent != "region") else [peers]
+        groups = (
+            self.regions.grouped(peers)
+            if is_listed and (not phrase.kind or phrase.kind.extent != "region")
+            else [peers]
+        )
         chosen = []
         for group in groups:
             ordered = _in_reading_order(group)

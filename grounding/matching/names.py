@@ -113,7 +113,9 @@ class Names:
     def _pictured(self) -> list[Node]:
         """Those that may be known by more than their names."""
         own = [n for n in self.things if n.control is n or n.role not in WRITTEN | {"box"} or not n.handle]
-        return [n for n in own if n.role in VALUED | TOGGLES or not n.handle or self.has_picture(n) or self.is_wordless(n)]
+        return [
+            n for n in own if n.role in VALUED | TOGGLES or not n.handle or self.has_picture(n) or self.is_wordless(n)
+        ]
 
     def is_on_page(self, key: str) -> bool:
         return key in self._by_key
@@ -130,10 +132,11 @@ class Names:
 
     def shown(self, node: Node) -> str:
         """What a person would call it."""
-        names = self.of(node)
-        return next((called.text for called in names if any(map(str.isalnum, called.text))), "") or (
-            names[0].text if names else ""
-        )
+        return self.label(node) or next((called.text for called in self.of(node) if called.fit == Fit.EXACT), "")
+
+    def label(self, node: Node) -> str:
+        """Its name, which is never what a field holds."""
+        return next((c.text for c in self.of(node) if c.fit == Fit.EXACT and any(map(str.isalnum, c.text))), "")
 
     def is_wordless(self, node: Node) -> bool:
         words = self._scene.words(node)
@@ -198,7 +201,7 @@ class Names:
                     yield Likeness(Fit.LOOSE, 0.9 + extra + 0.1 * len(core - said))
             if is_wordless and not node.names:
                 for rank, use in enumerate(uses):
-                    if said <= use and next(iter(name.keys)) in use and use - said <= lexicon.THINGS:
+                    if name.keys and said <= use and name.keys[0] in use and use - said <= lexicon.THINGS:
                         yield Likeness(Fit.LOOSE, 1.2 + 0.11 * min(rank, 2))
         code = self.code_of(node)
         is_unnamed = not any(map(str.isalpha, self.shown(node)))
@@ -309,7 +312,9 @@ def _compare(name: Name, text: str, is_read: bool) -> Likeness | None:
     if not is_run and (name.quotation == name.text or len(own) > 6 * len(said) + 6):
         return None
     is_generic = unsaid <= lexicon.THINGS
-    return Likeness(Fit.PARTIAL, (0.7 if is_generic else 0.9) + 0.2 * (not is_run) + 0.3 * (len(own) > 12), unsaid=unsaid)
+    return Likeness(
+        Fit.PARTIAL, (0.7 if is_generic else 0.9) + 0.2 * (not is_run) + 0.3 * (len(own) > 12), unsaid=unsaid
+    )
 
 
 def _is_misread(word: str, key: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from sic.grounding.language import lexicon
-from sic.grounding.language.kinds import KINDS, Kind
+from sic.grounding.language.kinds import Kind
 from sic.grounding.language.phrases import Phrase
 from sic.grounding.language.words import keys_of, root
 from sic.grounding.matching import relations
@@ -112,7 +112,11 @@ class Regions:
             item = (node.enclosing("row") if kind.name == "row" else None) or self._item_around(node, kind)
             if text.objection and item and text.fit == Fit.CONTRARY and len(known) < 5:
                 yield replace(text, node=item, title=node)
-            if text.objection or node.enclosing("columnheader") or (text.cost > 0.35 and text.fit == Fit.EXACT and not self._is_own(phrase, node)):  # fmt: skip
+            if (
+                text.objection
+                or node.enclosing("columnheader")
+                or (text.cost > 0.35 and text.fit == Fit.EXACT and not self._is_own(phrase, node))
+            ):
                 continue
             if item:
                 known.add(item)
@@ -126,7 +130,9 @@ class Regions:
             # "Order 17" may be the 17 under Order, and "Ada Lovelace" two cells.
             for row in (node for items in self.collections for node in items):
                 own = {key for part in structure.parts_of(row) for key in keys_of(self._scene.words(part))}
-                if (rest := phrase.name.telling - own) != phrase.name.telling and not rest & phrase.name.marked - self._header_keys(row):  # fmt: skip
+                if (
+                    rest := phrase.name.telling - own
+                ) != phrase.name.telling and not rest & phrase.name.marked - self._header_keys(row):
                     if rest <= self._header_keys(row) | lexicon.THINGS:
                         yield self._whole(row, Fit.EXACT, 0.6)
 
@@ -153,7 +159,9 @@ class Regions:
         structure, scene, name = self._structure, self._scene, phrase.name
         regions, words = self._all(kind) if kind.extent == "region" else [], {root(key) for key in name.telling}
         for title in self._heads.worded(replace(phrase, kind=None)):
-            if not title.objection and (title.cost < 0.35 or title.fit != Fit.EXACT or self._is_own(phrase, title.node)):
+            if not title.objection and (
+                title.cost < 0.35 or title.fit != Fit.EXACT or self._is_own(phrase, title.node)
+            ):
                 yield from self._under_title(title, kind, regions)
         for node, cost in regions:
             own = [keys_of(text) for text in (node.label, *node.names)]
@@ -164,11 +172,18 @@ class Regions:
                 yield self._whole(node, Fit.EXACT, cost + 0.3 * all(name.telling != set(keys) for keys in own))
             elif kind.name == "message" and tone and relations.tone_of(node, scene) not in ("", tone):
                 continue
-            elif kind.name == "message" and tone and relations.tone_of(node, scene) and words - text <= {root(k) for k in lexicon.TONES[tone]}:  # fmt: skip
+            elif (
+                kind.name == "message"
+                and tone
+                and relations.tone_of(node, scene)
+                and words - text <= {root(k) for k in lexicon.TONES[tone]}
+            ):
                 yield self._whole(node, Fit.EXACT, cost + 0.1)
             elif words <= {root(key) for key in node.hint_keys}:
                 yield self._whole(node, Fit.EXACT, cost + 0.4)
-            elif kind.name in ("dialog", "message", "tooltip", "form", "menu") and words <= text | {root(key) for key in node.hint_keys}:  # fmt: skip
+            elif kind.name in ("dialog", "message", "tooltip", "form", "menu") and words <= text | {
+                root(key) for key in node.hint_keys
+            }:
                 yield self._whole(node, Fit.EXACT, cost + 0.7)
             elif kind.name in DESCRIBED and words <= self._names.keys_around(node, False) | self._keys_of_columns(node):
                 yield self._whole(node, Fit.EXACT, cost + 0.8)
@@ -195,16 +210,24 @@ class Regions:
         if node.control and node.control.role == "tab" and "selected" in node.control.states and kind.name == "section":
             panels = [n for n in self._scene.nodes[node.index :] if "tabpanel" in n.states]
             yield from (self._whole(panel, title.fit, title.cost, node) for panel in panels[:1])
-        is_title = structure.is_title(node) or bool(node.control and {"expanded", "collapsed"} & set(node.control.states))
+        is_title = structure.is_title(node) or bool(
+            node.control and {"expanded", "collapsed"} & set(node.control.states)
+        )
         doubt = title.cost + (0 if node.enclosing("heading") else 0.15 if is_title else 0.4)
         areas = structure.areas_of(node.enclosing("heading") or node)
         for region, cost in regions if kind.name != "section" else []:
             first = next((n for n in self._scene.within(region) if n.piece), None)
             if region.holds(node) and first and (first.in_line_with(node) or kind.name == "message"):
                 yield self._whole(region, title.fit, doubt + cost, node)
-            elif region.index > node.index and (is_title or region.box[1] - node.box[3] < 50) and not node.enclosing(*CHROME):
+            elif (
+                region.index > node.index
+                and (is_title or region.box[1] - node.box[3] < 50)
+                and not node.enclosing(*CHROME)
+            ):
                 if (level := next((area.cost for area in areas if area.holds(region)), None)) is not None:
-                    yield self._whole(region, title.fit, doubt + cost + level + (region.box[1] - node.box[3]) / 2000, node)
+                    yield self._whole(
+                        region, title.fit, doubt + cost + level + (region.box[1] - node.box[3]) / 2000, node
+                    )
         if kind.name in TITLED and (areas[-1].end > areas[0].end or not node.handle):
             is_link = node.control is not None and not is_title
             extra = 0.4 * (kind.name not in ("section", "card", "column")) + 0.4 * is_link

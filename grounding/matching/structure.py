@@ -73,9 +73,9 @@ class Structure:
                 cost = 0.0
             elif self._is_hinted(node, kind) and not any(node.holds(inner) for inner in sure):
                 cost = 0.1
-            elif kind.name in ("dialog", "menu") and node in self.popups and not any(map(node.holds, sure)):
-                cost = 0.3
-            elif node.role in kind.tolerated:
+            elif (
+                kind.name in ("dialog", "menu") and node in self.popups and not any(map(node.holds, sure))
+            ) or node.role in kind.tolerated:
                 cost = 0.3
             else:
                 continue
@@ -93,7 +93,9 @@ class Structure:
             return False
         if kind.name == "message":
             holds_field = any(inner.role in VALUED for inner in self.scene.within(node)[:60])
-            return not node.control and not holds_field and node.end - node.index < 40 and node.role not in ITEMS | CELLS
+            return (
+                not node.control and not holds_field and node.end - node.index < 40 and node.role not in ITEMS | CELLS
+            )
         if node.control is node or (kind.extent == "region" and node.end - node.index < 3):
             return kind.extent == "item" and node.height > 40
         if kind.name == "dialog":
@@ -234,7 +236,9 @@ class Structure:
         ) and (node.end - node.index > 2)
 
     def _make_of(self, node: Node) -> set[tuple[str, str]]:
-        return {(inner.role, inner.shape) for inner in self.scene.nodes[node.index + 1 : min(node.end, node.index + 25)]}
+        return {
+            (inner.role, inner.shape) for inner in self.scene.nodes[node.index + 1 : min(node.end, node.index + 25)]
+        }
 
     def item_of(self, node: Node) -> Node | None:
         for outer in node.lineage():
@@ -282,9 +286,16 @@ class Structure:
                 return
             if current is not anchor and (current.role in BOUNDS or "framed" in current.states) and is_more:
                 return
-            if self.is_item(current) and (current is not anchor or current.role in ITEMS) and not (
-                heading and not is_more and current.role not in ITEMS and not self._next_peer(anchor, current, outer)
-            ):  # fmt: skip
+            if (
+                self.is_item(current)
+                and (current is not anchor or current.role in ITEMS)
+                and not (
+                    heading
+                    and not is_more
+                    and current.role not in ITEMS
+                    and not self._next_peer(anchor, current, outer)
+                )
+            ):
                 yield from ((level + 1, n.index, n.end) for n in self._nested_under(current))
                 return
             level += 1

@@ -42,7 +42,7 @@ def value_beside(label: Node, structure: Structure) -> tuple[Node, str | None] |
     if len(siblings) == 1 and figures and not later:
         return figures[0], None
     is_alike = later and later[0].shape == label.shape and len(siblings) > 1 and not own.endswith(":")
-    if not later or (is_alike and later[0] not in figures) or later[0].role in ("button", "heading") and not figures:
+    if not later or (is_alike and later[0] not in figures) or (later[0].role in ("button", "heading") and not figures):
         return None
     following = later[0]
     if label.control and not own.endswith(":") and following not in figures:

@@ -5,7 +5,19 @@ from pathlib import Path
 
 from sic.recorder import probe
 
-PARTS = ("handles", "activity", "roles", "fields", "outline", "aiming", "scrolling", "grids", "marks", "lessons", "calls")
+PARTS = (
+    "handles",
+    "activity",
+    "roles",
+    "fields",
+    "outline",
+    "aiming",
+    "scrolling",
+    "grids",
+    "marks",
+    "lessons",
+    "calls",
+)
 ENTRY = 'globalThis[Symbol.for("sic.probe")]'
 
 

@@ -4,7 +4,7 @@
 const now = () => new Event("").timeStamp;
 const GLIMPSE_MS = 10_000;
 
-const activity = { changes: 0, changedAt: now(), actedAt: now(), leftAt: -Infinity };
+const activity = { changes: 0, changedAt: now(), actedAt: now(), leftAt: -Infinity, isTouched: false };
 /** How often each node has changed since the last input. A ticker's changes do not count. */
 let ticks = new WeakMap();
 /** @type {{since: number, changed: Map<any, number>, texts: Map<string, any>, timer: number, isOurs: boolean} | null} */
@@ -15,6 +15,7 @@ const observer = new MutationObserver((mutations) => {
   const own = mutations.filter((m) => ![...m.addedNodes, ...m.removedNodes].some((n) => n.nodeName === "SIC-MARKS"));
   if (!own.length) return;
   activity.changes++;
+  if (document.readyState === "complete") activity.isTouched = true;
   for (const target of new Set(own.slice(0, 60).map((mutation) => mutation.target))) {
     ticks.set(target, (ticks.get(target) ?? 0) + 1);
     if (ticks.get(target) <= 4) activity.changedAt = time;
@@ -38,6 +39,7 @@ function listen() {
 /** @param {Event} event */
 function noteInput(event) {
   activity.actedAt = now();
+  activity.isTouched = true;
   ticks = new WeakMap();
   if (event.isTrusted && watch && !watch.isOurs) stopWatching();
 }
@@ -58,6 +60,7 @@ function pulse() {
     is_parsed: document.readyState !== "loading",
     is_loaded: document.readyState === "complete" && ![...document.querySelectorAll("[aria-busy=true]")].some(isShown),
     is_moving: document.getAnimations().some(isFinite),
+    is_untouched: !activity.isTouched,
     left: Math.min(now() - activity.leftAt, 1e6) / 1000,
   };
 }

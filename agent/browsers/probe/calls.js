@@ -8,6 +8,7 @@ const CALLS = {
   pointed: () => state.pointed,
   keep: (element) => (kept.clear(), kept.add(element), [DOCUMENT, handleOf(element)]),
   isComplete: () => document.readyState === "complete",
+  isApple: () => /Mac|iP/.test(navigator.platform),
   address: () => location.href,
   frames: () => descendants(document.documentElement).filter((node) => node.matches?.("iframe, frame") && isShown(node)).map(handleOf),
   survey: () => withEverythingHittable(survey),

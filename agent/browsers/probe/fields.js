@@ -114,8 +114,9 @@ function boxesOfCode(field) {
   return isCode ? boxes.map(handleOf) : [];
 }
 
-/** Focuses a field, and selects all that it holds or goes to its end. @param {number} handle @param {boolean} appends */
-function beginEntry(handle, appends) {
+/** Focuses a field, and selects all that it holds or goes to its end.
+ * @param {number} handle @param {boolean} appends @param {boolean} isFilter what is typed only narrows a list */
+function beginEntry(handle, appends, isFilter) {
   const field = elementOf(handle);
   if (!focusOn(handle)) return null;
   const isEditor = field.localName !== "input" && surfaceOf(field) !== field;
@@ -124,7 +125,7 @@ function beginEntry(handle, appends) {
     else getSelection()?.selectAllChildren(field);
     if (appends) getSelection()?.collapseToEnd();
   }
-  typedInto.add(field);
+  if (!isFilter) typedInto.add(field);
   return {
     input_type: field.localName === "input" ? field.type : "",
     is_editor: isEditor || (field.isContentEditable && /mono|courier|consolas/i.test(styleOf(field).fontFamily)),

@@ -145,6 +145,8 @@ function outline(request) {
   function describeControl(element, node, children, style) {
     node.value = heldBy(element, node.role);
     node.effect = effectOf(element);
+    if (element.localName === "select")
+      node.options = [...element.options].map((o) => tidy(o.label)).filter((label) => request.words?.some((word) => label.toLowerCase().includes(word)) ?? true);
     if (element.localName === "select") write(node, ` ${isListBox(element) ? [...element.options].map((o) => o.label).join(" ") : node.value} `, style);
     else if (element.localName === "input" && node.role === "button" && element.type !== "image") write(node, ` ${element.value || element.type} `, style);
     else if (element.localName === "input") node.hints += ` ${element.type === "text" ? "" : element.type}`;

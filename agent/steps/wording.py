@@ -1,0 +1,70 @@
+"""A project's own words: its names for targets, and its named steps."""
+
+import re
+from dataclasses import replace
+
+from sic.grounding.errors import SicError
+from sic.grounding.language import lexicon
+from sic.grounding.language.patterns import after
+from sic.grounding.language.phrases import Reference, phrase_of
+from sic.grounding.language.sentences import parse, span_of
+from sic.grounding.language.steps import Step
+from sic.grounding.language.tokens import NAMED_VALUE, Span, quoted
+from sic.grounding.language.words import keys_of
+from sic.grounding.settings import Settings
+
+MAX_NESTING = 8
+
+
+class Wording:
+    def __init__(self, settings: Settings) -> None:
+        self._names = {_key(name): phrase_of(phrase) for name, phrase in settings.names}
+        self._steps = [(_pattern(name), sentences) for name, sentences in settings.steps]
+
+    def parse(self, sentence: str, depth: int = 0) -> tuple[Step, ...]:
+        if depth > MAX_NESTING:
+            raise SicError("bad_setting", "The named steps in the project's settings call each other without end.")
+        span = span_of(sentence)
+        for pattern, sentences in self._steps:
+            if match := pattern.fullmatch(span.text) or pattern.fullmatch(after("<courtesy> [<courtesy>]", span).text):
+                return tuple(step for line in sentences for step in self.parse(_given(line, match), depth + 1))
+        return parse(sentence)
+
+    def meant(self, reference: Reference, done: dict[Reference, Reference] | None = None) -> Reference:
+        """With what each of the project's names stands for, in its place."""
+        done = {} if done is None else done
+        if not self._names or reference in done:
+            return done.get(reference, reference)
+        if known := self._names.get(_key(reference.text)):
+            scopes = (replace(q, anchor=self.meant(q.anchor, done)) for q in reference.scopes)
+            return done.setdefault(reference, known.qualified(*scopes))
+        readings = []
+        for phrase in reference.readings:
+            qualifiers = tuple(replace(q, anchor=self.meant(q.anchor, done)) for q in phrase.qualifiers)
+            known = self._names.get(_key(phrase.name.text)) if phrase.name and not phrase.kind else None
+            readings += known.qualified(*qualifiers).readings if known else [replace(phrase, qualifiers=qualifiers)]
+        return done.setdefault(reference, Reference(reference.text, tuple(readings)))
+
+
+def _key(name: str) -> tuple[str, ...]:
+    return tuple(key for key in keys_of(name) if key not in lexicon.ARTICLES)
+
+
+def _pattern(name: str) -> re.Pattern[str]:
+    parts = re.split(r"\{([^\W\d]\w*)\}", " ".join(name.split()))
+    if len(set(parts[1::2])) < len(parts[1::2]):
+        raise SicError("bad_setting", f'The named step "{name}" has a parameter twice.')
+    return re.compile("".join(f"(?P<{p}>.+?)" if at % 2 else re.escape(p) for at, p in enumerate(parts)), re.IGNORECASE)
+
+
+def _given(line: str, match: re.Match[str]) -> str:
+    """Each parameter's value goes in as text, and never as grammar."""
+
+    def value_of(name: re.Match[str]) -> str:
+        if name[1] not in match.groupdict():
+            return name[0]
+        given = Span.of(match[name[1]])
+        is_in_quotation = any(t.is_quoted and t.start < name.start() < t.end for t in Span.of(line).tokens)
+        return given.bare if is_in_quotation else given.text if given.is_literal else quoted(given.text)
+
+    return NAMED_VALUE.sub(value_of, line)
