@@ -182,7 +182,8 @@ class Page:
             replies += own_replies
         return nodes, replies
 
-    def _call(self, node: Node | Scroller, name: str, *args: Any) -> Any:
+    def call(self, node: Node | Scroller, name: str, *args: Any) -> Any:
+        """Only for the typed views of this package."""
         return self._frame(node.document).call(name, node.handle, *args)
 
     def _frame(self, document: str) -> Frame:
@@ -207,16 +208,16 @@ class Page:
         return [text for _, texts in self._everywhere("glimpsed") for text in texts]
 
     def facts(self, node: Node) -> Facts:
-        return Facts(**self._call(node, "factsOf"))
+        return Facts(**self.call(node, "factsOf"))
 
     def covered(self, nodes: Iterable[Node]) -> list[Node]:
         return [node for node in nodes if node.handle and self._frame(node.document).call("covered", [node.handle])]
 
     def options(self, node: Node) -> list[Option]:
-        return [Option(**option) for option in self._call(node, "listOptions")]
+        return [Option(**option) for option in self.call(node, "listOptions")]
 
     def grid(self, table: Node, with_text: bool) -> Grid:
-        return Grid(**self._call(table, "readGrid", with_text))
+        return Grid(**self.call(table, "readGrid", with_text))
 
     def scrollers(self) -> list[Scroller]:
         return [
@@ -229,7 +230,7 @@ class Page:
 
     def aim(self, node: Node, is_guarded: bool = False, is_centred: bool = False) -> Aim:
         """Brings the node into view. With a guard, a click that lands on anything else is held back."""
-        found = self._call(node, "aim", is_guarded, is_centred)
+        found = self.call(node, "aim", is_guarded, is_centred)
         (x, y), box, view, obstacle = found["point"], found["box"], found["view"], found["obstacle"]
         holder = self._documents[node.document].holder
         while holder:
@@ -276,11 +277,11 @@ class Page:
         return "Meta" if self.backend.main_frame().call("isApple") else "Control"
 
     def focus(self, node: Node) -> bool:
-        return bool(self._call(node, "focusOn"))
+        return bool(self.call(node, "focusOn"))
 
     def begin_entry(self, node: Node, appends: bool = False, is_filter: bool = False) -> Entry | None:
         self.backend.traffic.acted()
-        found = self._call(node, "beginEntry", appends, is_filter)
+        found = self.call(node, "beginEntry", appends, is_filter)
         return Entry(**found) if found else None
 
     def paste(self, node: Node, text: str) -> bool:
@@ -288,15 +289,15 @@ class Page:
         return bool(self._frame(node.document).call("paste", text))
 
     def set_value(self, node: Node, value: str) -> bool:
-        return bool(self._call(node, "setValue", value))
+        return bool(self.call(node, "setValue", value))
 
     def choose(self, node: Node, options: Sequence[Option]) -> None:
         self.backend.traffic.acted()
-        self._call(node, "chooseOptions", [option.index for option in options])
+        self.call(node, "chooseOptions", [option.index for option in options])
 
     def file_inputs(self, node: Node | None) -> list[Identity]:
         """Those that the node stands for, or all of the page's."""
-        found = [(node.document, self._call(node, "fileInputs"))] if node else self._everywhere("fileInputs", None)
+        found = [(node.document, self.call(node, "fileInputs"))] if node else self._everywhere("fileInputs", None)
         return [(document, handle) for document, handles in found for handle in handles]
 
     def set_files(self, field: Identity, paths: list[Path]) -> None:
@@ -304,7 +305,7 @@ class Page:
         self._frame(field[0]).set_files(field[1], paths)
 
     def scroll_to(self, scroller: Scroller, position: Point) -> None:
-        self._call(scroller, "scrollToPosition", position)
+        self.call(scroller, "scrollToPosition", position)
 
     def scroll(self, node: Node | None, views: Point) -> bool:
         """False if nothing there scrolls."""

@@ -5,24 +5,15 @@ from pathlib import Path
 
 from sic.recorder import probe
 
-PARTS = (
-    "handles",
-    "activity",
-    "roles",
-    "fields",
-    "outline",
-    "aiming",
-    "scrolling",
-    "grids",
-    "marks",
-    "lessons",
-    "calls",
-)
+# These declare what the others use as they load.
+FIRST = ("handles", "activity", "roles", "fields", "outline", "aiming", "scrolling", "grids", "calls")
 ENTRY = 'globalThis[Symbol.for("sic.probe")]'
 
 
 @cache
 def installer() -> str:
     """An expression that installs the probe unless it is there, and gives its `call(name, args)`."""
-    own = "\n".join((Path(__file__).parent / f"{part}.js").read_text(encoding="utf-8") for part in PARTS)
+    folder = Path(__file__).parent
+    parts = [*FIRST, *sorted(path.stem for path in folder.glob("*.js") if path.stem not in FIRST)]
+    own = "\n".join((folder / f"{part}.js").read_text(encoding="utf-8") for part in parts)
     return f"({ENTRY} ??= (() => {{\n{probe.source()}\n{own}\nreturn call;\n}})())"

@@ -1,11 +1,9 @@
-// What Python may call. Each takes and returns plain data.
+// What Python may call. Each takes and returns plain data. The parts that come after this one add their own.
 
 /** @type {Record<string, (...args: any[]) => any>} */
 const CALLS = {
   outline, markUnsealed, pulse, glimpsed, startWatching, aim, passInto, covered, release, factsOf, focusOn, beginEntry, paste,
-  setValue, listOptions, chooseOptions, fileInputs, listScrollers, scrollToPosition, scrollArea, readGrid, clearMarks,
-  drawMarks, askForPoint, takeLessons, startTeaching, stopTeaching, letThrough,
-  pointed: () => state.pointed,
+  setValue, listOptions, chooseOptions, fileInputs, listScrollers, scrollToPosition, scrollArea, readGrid,
   keep: (element) => (kept.clear(), kept.add(element), [DOCUMENT, handleOf(element)]),
   isComplete: () => document.readyState === "complete",
   isApple: () => /Mac|iP/.test(navigator.platform),

@@ -105,3 +105,5 @@ function stopTeaching() {
   teaching?.listening.abort();
   return teaching?.lessons ?? [];
 }
+
+Object.assign(CALLS, { takeLessons, startTeaching, stopTeaching, letThrough });

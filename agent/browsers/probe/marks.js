@@ -50,3 +50,5 @@ function askForPoint() {
   addEventListener("keydown", (event) => event.key === "Escape" && answer(false), { once: true, capture: true });
   setTimeout(() => answer(false), 60_000);
 }
+
+Object.assign(CALLS, { clearMarks, drawMarks, askForPoint, pointed: () => state.pointed });
