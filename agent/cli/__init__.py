@@ -1,10 +1,11 @@
 """The `sic` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import io
 import sys
 
 import typer
 
-from sic.agent.cli import data, grounding, running, training
+from sic.agent.cli import data, grounding, running, scenarios, training
 from sic.grounding.errors import SicError
 
 # Tracebacks with locals would show typed values.
@@ -15,11 +16,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (grounding, running, data, training):
+for module in (grounding, scenarios, running, data, training):
     app.add_typer(module.app)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows redirects output in its ANSI code page, which cannot hold every step's words.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except (SicError, OSError) as error:

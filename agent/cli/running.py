@@ -1,11 +1,9 @@
-"""sic serve, token, run and extension."""
+"""sic serve, token and extension."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
-
-from sic.agent.cli.data import LoginState
 
 app = typer.Typer()
 DEFAULT_PORT = 8765
@@ -50,48 +48,6 @@ def print_token() -> None:
     from sic.recorder.store.home import token
 
     print(token(Settings.load()))
-
-
-@app.command()
-def run(
-    files: Annotated[list[Path], typer.Argument(exists=True, dir_okay=False, help="Step files and .feature files.")],
-    base_url: Annotated[str | None, typer.Option(help='What "open /path" is relative to.')] = None,
-    timeout: Annotated[float | None, typer.Option(min=0, metavar="MS", help="For each step. Default: 5000.")] = None,
-    report: Annotated[Path, typer.Option(dir_okay=False)] = Path("sic-report.html"),
-    junit: Annotated[Path | None, typer.Option(dir_okay=False, help="Also write JUnit XML.")] = None,
-    state: LoginState = None,
-    save_state: Annotated[Path | None, typer.Option(dir_okay=False, help="Save the login for --state.")] = None,
-    headed: Annotated[bool, typer.Option("--headed", help="Show the browser.")] = False,
-) -> None:
-    """Run steps in Chromium. SIC_SECRET_NAME fills {name}. Exits with 1 if a step fails."""
-    from playwright.sync_api import sync_playwright
-
-    from sic.agent.reports.report import write_html, write_junit
-    from sic.agent.runners.files import Runner, check_wording
-    from sic.agent.runners.scenarios import read_scenarios
-    from sic.agent.secrets import from_environment
-    from sic.grounding.settings import Settings
-    from sic.recorder.harvest import chromium
-
-    scenarios = [scenario for file in files for scenario in read_scenarios(file)]
-    for scenario in [] if Settings.load().llm_url else scenarios:
-        check_wording(scenario)
-    with sync_playwright() as playwright:
-        runner = Runner(
-            chromium.launch(playwright, headed),
-            from_environment(),
-            base_url,
-            timeout,
-            chromium.login_state(state),
-            save_state,
-        )
-        results = [runner.run(scenario) for scenario in scenarios]
-    write_html(report, results)
-    if junit:
-        write_junit(junit, results)
-    failed = sum(not result["passed"] for result in results)
-    print(f"{len(results) - failed} passed, {failed} failed. Report: {report}")
-    raise typer.Exit(1 if failed else 0)
 
 
 @app.command()

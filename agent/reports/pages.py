@@ -9,10 +9,10 @@ from jinja2 import Environment, FileSystemLoader
 from PIL import Image, ImageDraw, ImageFont
 
 from sic.grounding.boxes import Box
-from sic.grounding.images import decode
 from sic.grounding.screen import Answer
 
 FOUND, CANDIDATE, TRUTH = "#d6336c", "#e8890c", "#12a150"
+TEMPLATES = Path(__file__).with_name("templates")
 Mark = tuple[Box, str, str]
 
 
@@ -23,6 +23,8 @@ def marks_for(answer: Answer) -> list[Mark]:
 
 
 def draw(image: bytes, marks: Sequence[Mark]) -> Image.Image:
+    from sic.grounding.images import decode  # a run's report draws nothing, and need not wait for OpenCV
+
     picture = Image.fromarray(decode(image))
     pen, line = ImageDraw.Draw(picture), max(round(picture.width / 450), 2)
     font = ImageFont.load_default(line * 5)
@@ -43,6 +45,6 @@ def data_url(picture: Image.Image) -> str:
 
 
 def write_page(path: Path, template: str, **values: object) -> None:
-    environment = Environment(loader=FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True)
+    environment = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
     path.parent.mkdir(parents=True, exist_ok=True)
     environment.get_template(template).stream(values).dump(str(path), "utf-8", "replace")

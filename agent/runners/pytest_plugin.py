@@ -1,17 +1,21 @@
 """The `sic` fixture. Nothing heavy is imported until a test asks for it."""
 
+import os
 from collections.abc import Generator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from sic.agent.runners.pytest_report import Collector, report_path
+
 if TYPE_CHECKING:
-    from playwright.sync_api import Page
+    from sic.agent.agents import Agent, AsyncAgent
+    from sic.agent.reports.pictures import Album
+    from sic.agent.runners.pytest_watch import Watch
 
-    from sic.agent.agents import Agent
-
-RESULT = pytest.StashKey[Any]()
+ALBUM: "pytest.StashKey[Album]" = pytest.StashKey()
+WATCH: "pytest.StashKey[Watch]" = pytest.StashKey()
+NO_PAGE = "The `sic` fixture needs one of two plugins: `pip install pytest-playwright`, or pytest-playwright-asyncio."
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -23,9 +27,32 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, None, None]:
+    try:
+        yield
+    except Exception:
+        path = report_path(early_config.known_args_namespace.sic_report)
+        if path and path.exists():
+            Collector(path).write("The run stopped: a conftest.py could not be loaded.")
+        raise
+
+
 def pytest_configure(config: pytest.Config) -> None:
+    # Only now, so that its fixture comes after the one that it wraps, in whatever order the plugins were loaded.
+    config.pluginmanager.import_plugin("sic.agent.runners.pytest_browsers")
     if not hasattr(config, "workerinput"):
-        config.pluginmanager.register(_Collector(config.getoption("sic_report")))
+        path = None if config.getoption("collectonly") else report_path(config.getoption("sic_report"))
+        config.pluginmanager.register(Collector(path), "sic-collector")
+
+
+def pytest_make_parametrize_id(val: object, argname: str) -> str | None:
+    """A parameter that holds a secret is called by its name."""
+    if not (isinstance(val, str) and any(name.startswith("SIC_SECRET_") for name in os.environ)):
+        return None
+    from sic.agent.secrets import Values, from_environment
+
+    return argname if Values(from_environment()).scrub(val) != val else None
 
 
 @pytest.fixture
@@ -37,39 +64,47 @@ def sic_secrets() -> dict[str, str]:
 
 
 @pytest.fixture
-def sic(page: "Page", sic_secrets: dict[str, str], base_url: str | None, request: pytest.FixtureRequest) -> "Agent":
-    """An Agent on pytest-playwright's page."""
+def sic(
+    sic_secrets: dict[str, str], page: Any, base_url: str | None, request: pytest.FixtureRequest
+) -> "Agent | AsyncAgent":
+    """An Agent on pytest-playwright's page, or an AsyncAgent on pytest-playwright-asyncio's."""
     __tracebackhide__ = True
-    from sic.agent.agents import Agent
-    from sic.agent.reports.report import step_entry
+    from sic.agent.reports.pictures import Album
+    from sic.agent.runners.pytest_watch import Watch
 
-    steps: list[dict[str, Any]] = []
-    on_step = (lambda done: steps.append(step_entry(done))) if request.config.getoption("sic_report") else None
-    agent = Agent(page, sic_secrets, base_url=base_url, on_step=on_step)
-    request.node.stash[RESULT] = {"name": request.node.nodeid, "model": agent.model, "steps": steps}
-    return agent
+    config = request.config
+    album = config.stash.setdefault(ALBUM, Album()) if config.getoption("sic_report") else None
+    watch = Watch(page, sic_secrets, base_url, album, is_traced=config.getoption("--tracing", "off") != "off")
+    request.node.stash[WATCH] = watch
+    return watch.agent
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, Any]:
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
     report = yield
-    if RESULT in item.stash and (report.when == "call" or (report.when == "setup" and report.failed)):
-        report.sic_result = item.stash[RESULT] | {"passed": not report.failed}
+    error = call.excinfo.value if call.excinfo else None
+    if watch := item.stash.get(WATCH, None):
+        watch.add_to(report, item, error)
+        if call.when == "teardown":
+            del item.stash[WATCH]
+    elif "sic" in getattr(item, "fixturenames", ()):
+        report.sic = {}
+        if isinstance(error, pytest.FixtureLookupError) and error.argname == "page":
+            report.sections.append(("SIC", NO_PAGE))
     return report
 
 
-class _Collector:
-    def __init__(self, path: str) -> None:
-        self._path = Path(path).resolve() if path else None
-        self._tests: list[Any] = []
-
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if result := getattr(report, "sic_result", None):
-            self._tests.append(result)
-
-    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        if self._path and self._tests:
-            from sic.agent.reports.report import write_html
-
-            write_html(self._path, self._tests)
-            terminalreporter.write_line(f"SIC report: {self._path}")
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_sessionfinish(session: pytest.Session) -> Generator[None, None, None]:
+    config = session.config
+    shots = config.stash[ALBUM].take(wait=True) if ALBUM in config.stash else {}
+    if hasattr(config, "workeroutput"):
+        config.workeroutput["sic_shots"] = shots
+        return (yield)
+    collector = config.pluginmanager.get_plugin("sic-collector")
+    assert isinstance(collector, Collector)
+    # Before the fixtures are torn down, which can hang after Ctrl+C.
+    collector.finish(session, shots)
+    yield
+    # After pytest has noted which tests failed, by their real names, and before it prints them.
+    collector.hide_names(config)
