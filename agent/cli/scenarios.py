@@ -138,6 +138,7 @@ def check(files: Files) -> None:
 
 
 def _without_repeats(problems: list[str]) -> str:
-    """Each problem's first line, and then the forms to use, which they share."""
-    firsts = dict.fromkeys(problem.splitlines()[0] for problem in problems)
-    return "\n".join([*firsts, *dict.fromkeys(line for problem in problems for line in problem.splitlines()[1:])])
+    """Each problem, and then the forms to use, which they share."""
+    parts = [problem.partition(" These forms are:") for problem in problems]
+    forms = [f"These forms are:{rest}" for _, _, rest in parts if rest]
+    return "\n".join(dict.fromkeys([*(first for first, _, _ in parts), *forms]))

@@ -1,15 +1,17 @@
 """Says in plain words how a sentence is read. No value that it would type is shown."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from sic.agent.runners.lines import Line
 from sic.grounding.language import claims, steps
 from sic.grounding.language.claims import Claim, Expected
+from sic.grounding.language.kinds import NOUNS, Kind
 from sic.grounding.language.lexicon import Relation
-from sic.grounding.language.phrases import Phrase, Reference, phrase_of
+from sic.grounding.language.phrases import Phrase, Qualifier, Reference, phrase_of
 from sic.grounding.language.steps import Step
 
-MAX_READINGS = 3
+AS_A_LABEL = "(If the page has these words as one label, it is taken as that.)"
 _COMPARISONS = {
     "is": "is",
     "holds": "contains",
@@ -55,14 +57,30 @@ def _lines(step: Step) -> Iterator[str]:
 
 
 def _alternatives(step: steps.Either) -> Iterator[str]:
-    """Where one reading types some words, another may take them for a label, which would show them."""
-    typed = [value.text for one in steps.every_step((step,)) for value in steps.values_of(one)]
-    first, *others = (explain(reading) for reading in step.readings)
-    others = [lines for lines in others if lines != first and not any(text in " ".join(lines) for text in typed)]
-    yield from first
-    for lines in list(dict.fromkeys(map(tuple, others)))[: MAX_READINGS - 1]:
-        yield "  Or instead, if that fits the page better:"
-        yield from _indented(_indented(list(lines)))
+    """Only the likeliest is spelt out: another may take a typed value for a label, and so show it."""
+    readings = [reading for reading in step.readings if not _is_goal(reading[0])] or list(step.readings)
+    likeliest = min(readings, key=lambda reading: (not isinstance(reading[0], steps.Choose), _cost(reading)))
+    first, *more = explain(likeliest)
+    yield from (first, *(line for line in more if line != AS_A_LABEL))
+    is_open = isinstance(likeliest[0], steps.Type) and likeliest[0].value.may_describe and not likeliest[0].target
+    if is_open or min(map(len, readings)) < len(likeliest):
+        yield AS_A_LABEL
+
+
+def _is_goal(step: Step) -> bool:
+    return isinstance(step, steps.Click) and all(phrase.is_goal for phrase in step.target.readings)
+
+
+def _cost(reading: Sequence[Step]) -> float:
+    cost = 0.0
+    for step in reading:
+        if isinstance(step, steps.Either):
+            cost += min(map(_cost, step.readings))
+            continue
+        target = steps.target_of(step)
+        cost += min(map(_unlikeliness, target.readings if target else ()), default=0)
+        cost += sum(0.1 * len(value.text.split()) for value in steps.values_of(step))
+    return cost
 
 
 def _action(step: Step) -> str:
@@ -141,11 +159,11 @@ def _claim(claim: Claim, denied: bool = False) -> str:
         case claims.Visible():
             subject, predicate = described(claim.subject), "is visible"
         case claims.Says():
-            subject, predicate = f"the text or value of {described(claim.subject)}", _compared(claim.expected)
+            subject, predicate = described(claim.subject), _compared(claim.expected)
         case claims.InState():
             subject, predicate = described(claim.subject), f"is {claim.state}"
         case claims.Counts():
-            subject = f"the number of matches for {described(claim.subject)}"
+            subject = f"the number of {_counted(claim.subject)}"
             predicate = f"{_COMPARISONS[claim.expected.how]} {claim.expected.text}"
         case claims.Sorted():
             subject, predicate = "the list", f"is sorted by {described(claim.column)}{_order(claim.descending)}"
@@ -159,28 +177,50 @@ def _claim(claim: Claim, denied: bool = False) -> str:
     return f"{subject} {verb} {rest}"
 
 
+def _counted(subject: Reference) -> str:
+    phrase = min(subject.readings, key=_unlikeliness)
+    if phrase.kind and not phrase.name:
+        return _plural(_noun(phrase.kind, subject.text)) + _placed(phrase.qualifiers)
+    return f"matches for {described(subject)}"
+
+
+def _plural(noun: str) -> str:
+    return f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}es" if noun.endswith(("x", "ch")) else f"{noun}s"
+
+
 def _compared(expected: Expected) -> str:
     return f'{_COMPARISONS[expected.how]} "{expected.text}"'
 
 
 def described(reference: Reference) -> str:
     """Such as `the button "Save" in the row "Kettle"`. The page may still favour another reading of the words."""
-    if not reference.readings:
-        return f'"{reference.text}"'
-    phrase = min(reference.readings, key=_unlikeliness)
+    if all(phrase.is_goal for phrase in reference.readings):
+        return f"the control for '{reference.text}'{_placed(reference.scopes)}"
+    phrase = min((phrase for phrase in reference.readings if not phrase.is_goal), key=_unlikeliness)
     if phrase.is_pronoun:
         return "what the step before was about"
     rank = [] if phrase.ordinal is None else [_RANKS.get(phrase.ordinal, "")]
-    noun = phrase.kind.name if phrase.kind else "control for" if phrase.is_goal else ""
-    words = [word for word in (*rank, *sorted(phrase.places), phrase.colour, noun) if word]
+    noun = _noun(phrase.kind, reference.text) if phrase.kind else ""
+    places = sorted(phrase.places, key=lambda place: place in ("left", "right"))
+    words = [word for word in (*rank, *places, phrase.colour, noun) if word]
     words += [f'"{phrase.name.text}"'] if phrase.name else [] if noun else ["part of the page"]
     text = " ".join(words) if words[0].startswith('"') else f"the {' '.join(words)}"
     if phrase.ordinal is not None and phrase.ordinal not in _RANKS:
         text += f" number {phrase.ordinal + 1}" if phrase.ordinal > 0 else f" number {-phrase.ordinal} from the end"
-    places = (f" {_RELATIONS.get(q.relation, q.relation)} {described(q.anchor)}" for q in phrase.qualifiers)
-    return text + "".join(places)
+    return text + _placed(phrase.qualifiers)
 
 
+def _noun(kind: Kind, text: str) -> str:
+    """The tester's own word for it."""
+    nouns = (" ".join(words) for words, kinds in NOUNS.items() if kind in kinds)
+    return max((noun for noun in nouns if f" {noun}" in f" {text.lower()}"), key=len, default=kind.name)
+
+
+def _placed(qualifiers: Sequence[Qualifier]) -> str:
+    return "".join(f" {_RELATIONS.get(q.relation, q.relation)} {described(q.anchor)}" for q in qualifiers)
+
+
+@lru_cache(5000)
 def _unlikeliness(phrase: Phrase) -> float:
     """Words are shown as grammar where they look like it, so "Add to cart" stays a name."""
     cost = phrase.doubt + 0.1 * len(phrase.name.text.split())
@@ -189,5 +229,6 @@ def _unlikeliness(phrase: Phrase) -> float:
     for qualifier in phrase.qualifiers:
         anchor = min(qualifier.anchor.readings, key=_unlikeliness)
         is_thing = anchor.is_definite or anchor.name.quotation or anchor.is_pronoun or phrase.kind or phrase.is_definite
-        cost += _unlikeliness(anchor) + (0 if is_thing or qualifier.relation != Relation.OF else 0.5)
+        is_place = qualifier.relation not in _RELATIONS and not qualifier.anchor.text[0].islower()
+        cost += _unlikeliness(anchor) + (0 if is_thing or is_place else 0.5)
     return cost

@@ -76,6 +76,8 @@ def with_table(number: int, sentence: str, rows: list[tuple[int, list[str]]]) ->
     span = Span.of(sentence).without(trailing=frozenset(":."))
     while len(rest := after("<courtesy> | the user", span)) < len(span):
         span = rest
+    if ":" in span.words:
+        raise SicError("bad_file", _TABLE_FORMS)
     if fitted := fits(_FILLS, span):
         place = _shortest(fitted, "place")
         return _fillings(rows, None if place.lower() in ("", "form", "the form") else place)

@@ -33,7 +33,9 @@ class Preview:
     @property
     def problems(self) -> list[str]:
         unread = [(line, reading) for line, reading in self.readings if isinstance(reading, SicError)]
-        return [f"{self.scenario.place(line)}: {self.scrub(str(error))}" for line, error in unread]
+        # The first line says what is wrong, and the others are examples.
+        parts = [(line, *str(error).partition("\n")) for line, error in unread]
+        return [f"{self.scenario.place(line)}: {self.scrub(first)}{gap}{rest}" for line, first, gap, rest in parts]
 
     @property
     def name(self) -> str:

@@ -178,9 +178,9 @@ def _failure(report: Any, ours: dict[str, Any]) -> Failure:
 
 def _scrub(outcomes: list[Outcome]) -> None:
     """The run's other tests had no agent to take the environment's secrets out."""
-    from sic.agent.secrets import Values, from_environment
+    from sic.agent.runners.pytest_secrets import scrubber
 
-    scrub = Values(from_environment()).scrub
+    scrub = scrubber({})
     for outcome in outcomes:
         outcome.name, outcome.reason = scrub(outcome.name), scrub(outcome.reason)
         for failure in (failure for attempt in outcome.attempts for failure in attempt.failures):

@@ -10,6 +10,9 @@ from sic.agent.runners.lines import Line, is_comment, with_table, with_text, wit
 from sic.grounding.errors import SicError
 
 SUFFIXES = (".txt", ".feature")
+# Word processors put in no-break spaces, and Gherkin would take such a line for a description and pass it over.
+_AFTER_KEYWORD = re.compile(r"^([^\S\n]*(?:Given|When|Then|And|But|Scenario|\*))\u00a0", re.MULTILINE)
+_LOST_STEP = re.compile(r"^\s*(given|when|then) I ", re.MULTILINE | re.IGNORECASE)
 _TAGS = re.compile(r"(@[^\s@,]+[\s,]*)+")
 
 
@@ -78,7 +81,7 @@ def _features(path: Path, text: str) -> list[Scenario]:
     from gherkin.errors import ParserError
 
     try:
-        document = Parser().parse(text)
+        document = Parser().parse(_AFTER_KEYWORD.sub(r"\1 ", text))
     except ParserError as error:
         # The parser quotes the line, which may hold a typed value.
         first = getattr(error, "errors", [error])[0]
@@ -88,6 +91,9 @@ def _features(path: Path, text: str) -> list[Scenario]:
     nodes = {node["id"]: node for node in _nodes(document)}
     examples = {}
     for node in nodes.values():
+        if "steps" in node and _LOST_STEP.search(node["description"]):
+            advice = "Below it is a step that Gherkin would pass over. Write Given, When and Then just so."
+            raise SicError("bad_file", f"{path}, line {node['location']['line']}: {advice}")
         if "text" in node:
             node["text"] = without_comment(node["text"])
         for row in node.get("tableBody", []):

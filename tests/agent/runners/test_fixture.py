@@ -78,7 +78,7 @@ def test_crash():
 
 
 def test_the_report_has_pytests_verdicts_each_failure_and_no_secret(pytester, form, read_report, monkeypatch):
-    monkeypatch.setenv("SIC_SECRET_PIN", "zebra-9120")
+    monkeypatch.setenv("SIC_SECRET_PIN", "zebra-9120" * 30)  # so long that pytest cuts it short
     pytester.makepyfile(test_shop=VERDICTS.replace("FORM", form))
     result = pytester.runpytest_subprocess("-n", "1", "--junitxml=junit.xml", "-o", "junit_logging=all", "-ra")
     result.assert_outcomes(passed=2, failed=9, errors=2, skipped=1, xfailed=1, xpassed=1)
@@ -110,7 +110,7 @@ def test_the_report_has_pytests_verdicts_each_failure_and_no_secret(pytester, fo
     assert sum(blue > 200 > red for red, _, blue in middles) == 1, "the failed expect's element is in view"
 
     everything = report.html + result.stdout.str() + (pytester.path / "junit.xml").read_text()
-    assert [word for word in ("marmalade", "e-77", "zebra-9120", "4111-2222") if word in everything] == []
+    assert [word for word in ("marmalade", "e-77", "zebra", "a-9120", "4111-2222") if word in everything] == []
     assert len(ElementTree.parse(pytester.path / "junit.xml").findall(".//testcase")) == 15
 
 

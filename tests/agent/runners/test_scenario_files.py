@@ -52,6 +52,13 @@ def test_a_trailing_comment_goes_and_nothing_else(sentence, comment):
     assert without_comment(sentence + comment) == sentence
 
 
+def test_a_feature_pasted_from_a_word_processor_loses_no_step(read):
+    assert [line.sentence for line in read("Given\u00a0I open /\nThen I reload  # why").steps] == [
+        "I open /",
+        "I reload",
+    ]
+
+
 def test_a_step_file_as_windows_saves_it(read):
     text = "\ufeff# Log in\r\n@smoke @a-b  # quick\r\n\r\n  1. open /  # home\r\n#2. click Old\r\n#1043 is visible\r\n"
     scenario = read(text, "a.txt")
@@ -119,6 +126,7 @@ def test_a_doc_string_is_the_text(read, step):
         ("When I fill in:\n| a | b | c |\n| 1 | 2 | 3 |\n| 4 | 5 | hunter2 |", "line 3: To fill in a form"),
         ("Then the table shows:\n| a | a |\n| 1 | hunter2 |", "line 3: The table's first row"),
         ('When I click Save\n"""\nhunter2\n"""', "line 3: Write {text}"),
+        ("when I type hunter2\nThen I click Save", "line 2: Below it is a step"),
         ("When I click Save\ntype hunter2 into Password", "line 4: It is not Gherkin."),
         ("When I fill in:\n| a | b |\n| hunter2 |", "line 5: It is not Gherkin: inconsistent cell count"),
     ],
