@@ -51,20 +51,35 @@ class Grounder:
         if method == "vlm":
             from sic.grounding.methods.vlm import ask_vlm
 
-            return ask_vlm(self.settings, image, instruction)
+            answer = ask_vlm(self.settings, image, instruction)
+        elif method == "ocr" and self.settings.matcher == "llm":
+            from sic.grounding.methods.ocr.llm import match_with_llm
+
+            answer = match_with_llm(self.settings, self._searched(image, scale, within, proposals), instruction)
+        else:
+            screen = self._searched(image, scale, within, proposals)
+            with self._lock:
+                answer = (self._direct if method == "direct" else self._local)(screen, instruction)
+        return self.judged(answer, image, instruction, scale, within, proposals) if acting else answer
+
+    def judged(
+        self,
+        guess: Answer,
+        image: bytes,
+        instruction: Instruction,
+        scale: float | None = None,
+        within: Box | None = None,
+        proposals: Sequence[Proposal] = (),
+    ) -> Answer:
+        """What the policy makes of a best guess."""
+        is_score = guess.method == "ocr" and self.settings.matcher == "local"
+        return decided(guess, self._searched(image, scale, within, proposals), instruction, is_score)
+
+    def _searched(self, image: bytes, scale: float | None, within: Box | None, proposals: Sequence[Proposal]) -> Screen:
         screen = self.screen(image, scale)
         if proposals:
             screen = with_proposals(screen, tuple(proposals))
-        if within:
-            screen = screen.only([e for e in screen.elements if holds(within, centre(e.box))])
-        if method == "ocr" and self.settings.matcher == "llm":
-            from sic.grounding.methods.ocr.llm import match_with_llm
-
-            answer = match_with_llm(self.settings, screen, instruction)
-        else:
-            with self._lock:
-                answer = (self._direct if method == "direct" else self._local)(screen, instruction)
-        return decided(answer, screen, instruction) if acting else answer
+        return screen.only([e for e in screen.elements if holds(within, centre(e.box))]) if within else screen
 
     def screen(self, image: bytes, scale: float | None = None) -> Screen:
         with self._lock:

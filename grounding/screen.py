@@ -108,6 +108,8 @@ class Answer:
     candidates: list[Target]
     """Best first. Unless there is a `refusal`, the first is the target."""
     refusal: Literal["absent", "ambiguous"] | None = None
+    doubt: str = ""
+    """Why the policy would not act on the first candidate, as what is said of it: `lacks "1048"`."""
 
     @property
     def target(self) -> Target | None:

@@ -24,6 +24,9 @@ def ground(
     method: Annotated[Method | None, typer.Option(help="Default: direct.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the protocol's result.")] = False,
     draw: Annotated[Path | None, typer.Option(help="Save the image with the box drawn.")] = None,
+    best_guess: Annotated[
+        bool, typer.Option("--best-guess", help="Answer even where SIC is not sure enough to click.")
+    ] = False,
 ) -> None:
     """Find where to act in a screenshot. Exits with 1 if the target is not found."""
     from sic.grounding.errors import SicError
@@ -33,7 +36,8 @@ def ground(
     if draw and draw.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp"):
         raise SicError("bad_file", "--draw takes a name that ends in .png, .jpg or .webp.")
     data = image.read_bytes()
-    answer = Grounder().ground(data, Instruction.parse(instruction), method.value if method else None)
+    chosen = method.value if method else None
+    answer = Grounder().ground(data, Instruction.parse(instruction), chosen, acting=not best_guess)
     if draw:
         from sic.agent.reports import pages
 
@@ -42,7 +46,8 @@ def ground(
         print(json.dumps(answer.as_json()))
     else:
         nearest = [f"  {candidate}" for candidate in answer.candidates]
-        print(answer.target or "\n".join([f"Not found: {answer.refusal}.", *nearest]))
+        doubt = f"\nThe best guess {answer.doubt}." if answer.doubt else ""
+        print(answer.target or "\n".join([f"Not found: {answer.refusal}.{doubt}", *nearest]))
     raise typer.Exit(0 if answer.target else 1)
 
 
@@ -53,7 +58,7 @@ def evaluate(
     misses: Annotated[Path | None, typer.Option(help="Write an HTML page of the misses.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
-    """Measure methods on a labelled set."""
+    """Measure methods on a labelled set: their best guesses, and the answers that they would act on."""
     from rich.console import Console
     from rich.progress import track
 

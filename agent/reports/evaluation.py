@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from sic.agent.reports import pages
+from sic.agent.reports.misses import Miss
 from sic.grounding.datasets import metrics
 from sic.grounding.datasets.metrics import Outcome
 
@@ -49,6 +50,11 @@ def _grouped(outcomes: list[Outcome], name_of: Callable[[Outcome], str | None]) 
 
 
 def figures(outcomes: list[Outcome]) -> dict[str, Any]:
+    """Those of the best guess, and under "acting" the same for the answers that are acted on."""
+    return _figures(outcomes) | {"acting": _figures([outcome.acting for outcome in outcomes])}
+
+
+def _figures(outcomes: list[Outcome]) -> dict[str, Any]:
     boxed = [outcome for outcome in outcomes if outcome.row.bbox]
     categories = _grouped(boxed, lambda o: o.row.category) | {"global": boxed}
     return {
@@ -70,7 +76,11 @@ def tables(results: Results) -> Iterator[Table]:
         ("kinds", "kind", {"right": ".1%"}),
     ):
         table = Table(
-            title, "rows", *(f"{column} {method}" for column in columns for method in results), box=box.SIMPLE
+            title,
+            "rows",
+            *(f"{column} {method}" for column in columns for method in results),
+            box=box.SIMPLE,
+            title=f"The best guess, by {title}",
         )
         for name, group in first[part].items():
             cells = (
@@ -79,9 +89,11 @@ def tables(results: Results) -> Iterator[Table]:
             table.add_row(Text(name), str(group["rows"]), *cells)
         if table.rows:
             yield table
-    table = Table("figure", *results, box=box.SIMPLE)
+    headings = (f"{method}\n{way}" for method in results for way in ("best guess", "acting"))
+    table = Table("figure", *headings, box=box.SIMPLE)
+    ways = [way["overall"] for f in by_method.values() for way in (f, f["acting"])]
     for name, (_, form) in OVERALL.items():
-        table.add_row(name, *(_shown(f["overall"][name], form) for f in by_method.values()))
+        table.add_row(name, *(_shown(way[name], form) for way in ways))
     yield table
 
 
@@ -90,11 +102,11 @@ def _shown(value: float | None, form: str) -> str:
 
 
 def write_misses(results: Results, path: Path) -> None:
-    def pictured(outcome: Outcome) -> tuple[Outcome, str]:
-        truth = [(outcome.row.bbox, pages.TRUTH, "")] if outcome.row.bbox else []
-        return outcome, pages.data_url(
-            pages.draw(outcome.image.read_bytes(), [*pages.marks_for(outcome.answer), *truth])
-        )
-
-    misses = [outcome for outcomes in results.values() for outcome in outcomes if not outcome.right]
-    pages.write_page(path, "misses.html", title=f"{len(misses)} misses", misses=map(pictured, misses))
+    missed = {method: [o for o in outcomes if not (o.right and o.acting.right)] for method, outcomes in results.items()}
+    methods = [
+        # Wrong actions first. Pictures are drawn as the page is written, so that they are never all in memory.
+        (method, results[method], misses, map(Miss, sorted(misses, key=lambda o: (not o.acting.wrong, o.right))))
+        for method, misses in missed.items()
+    ]
+    count = sum(map(len, missed.values()))
+    pages.write_page(path, "misses.html", title=f"{count} {'miss' if count == 1 else 'misses'}", methods=methods)

@@ -2,16 +2,16 @@
 
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
-from sic.grounding.boxes import holds, iou
+from sic.grounding.boxes import Box, centre, holds, iou
 from sic.grounding.datasets.labelled import Row
 from sic.grounding.errors import SicError
 from sic.grounding.grounder import Grounder
 from sic.grounding.language.instruction import Instruction
-from sic.grounding.screen import Answer
+from sic.grounding.screen import Answer, Element
 from sic.grounding.settings import Method
 
 SURE = 0.9
@@ -22,8 +22,17 @@ class Outcome:
     image: Path
     row: Row
     answer: Answer
+    """The best guess."""
+    acted: Answer
+    """What the policy made of it."""
     seconds: float
     new_screen: bool
+    seen: Element | None
+    """What perception found in the labelled box."""
+
+    @property
+    def acting(self) -> "Outcome":
+        return replace(self, answer=self.acted)
 
     @property
     def hit(self) -> bool:
@@ -51,11 +60,19 @@ def evaluate(grounder: Grounder, rows: Iterable[tuple[Path, list[Row]]], method:
         for number, row in enumerate(its_rows):
             start = time.perf_counter()
             try:
-                answer = grounder.ground(data, Instruction.parse(row.instruction), method)
+                instruction = Instruction.parse(row.instruction)
+                guess = grounder.ground(data, instruction, method, acting=False)
+                acted = grounder.judged(guess, data, instruction)
             except SicError as error:
                 raise SicError(error.code, f"{image}: {error}") from error
-            outcomes.append(Outcome(image, row, answer, time.perf_counter() - start, number == 0))
+            seconds, elements = time.perf_counter() - start, grounder.screen(data).elements
+            outcomes.append(Outcome(image, row, guess, acted, seconds, number == 0, _element_in(row.bbox, elements)))
     return outcomes
+
+
+def _element_in(box: Box | None, elements: list[Element]) -> Element | None:
+    inside = [(iou(box, element.box), element) for element in elements if box and holds(box, centre(element.box))]
+    return max(inside, key=lambda pair: pair[0])[1] if inside else None
 
 
 def _mean(values: Iterable[float]) -> float | None:

@@ -6,6 +6,7 @@ The parser gives every reading of a sentence. Each becomes a request, and the sc
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from sic.grounding.aims import aims_of
 from sic.grounding.categories import FIELDS, TOGGLES
 from sic.grounding.language import lexicon, steps
 from sic.grounding.language.instruction import Instruction
@@ -30,7 +31,7 @@ BY_KIND = {
     "tab": ("tab", "link", "button"),
     "opener": ("tab", "link", "button", "list"),
     "icon": ("icon", "button"),
-    "entry": ("radio", "checkbox", "tab", "link", "button"),
+    "entry": ("tab", "radio", "link", "checkbox", "button"),
     "field": FIELDS,
     "editor": TYPED[::-1],
     "dropdown": ("list",),
@@ -48,6 +49,9 @@ REGION_PLACES = {
 }  # fmt: skip
 # What is left of a request's weight for each qualifier, and for one that the screen cannot check.
 QUALIFIED, UNCHECKED = 0.97, 0.96
+
+# The same, where the noun is for what a component opens, or for the row that holds it.
+BY_WAY_OF = 0.93
 
 Words = tuple[str, ...]
 
@@ -67,7 +71,7 @@ class Request:
 
 def readings(instruction: Instruction) -> list[Request]:
     found: dict[Request, float] = {}
-    for step, target in instruction.targets:
+    for step, target in aims_of(instruction):
         for request in _of_step(step, target):
             plain = replace(request, weight=1)
             found[plain] = max(found.get(plain, 0), request.weight)
@@ -77,7 +81,7 @@ def readings(instruction: Instruction) -> list[Request]:
 
 def names_in(instruction: Instruction) -> set[str]:
     """The words that are marked as copied from the screen."""
-    names = [name for _, target in instruction.targets for name in _names(target)]
+    names = [name for _, target in aims_of(instruction) for name in _names(target)]
     marked = {word for name in names for word in _words(name) if name.marked.issuperset(keys_of(word))}
     return marked - lexicon.SMALL_WORDS
 
@@ -98,11 +102,26 @@ def _of_step(step: steps.Step, target: Reference) -> Iterator[Request]:
 def _of_reference(reference: Reference, step_types: tuple[str, ...]) -> Iterator[Request]:
     for phrase in reference.readings:
         types = _types(phrase.kind, step_types)
-        if types is None or not (phrase.name or types):
+        if types is None or not (_words(phrase.name) or types):
             continue
         weight = 1 - min(phrase.doubt, 1) * 0.2
+        if phrase.kind and (phrase.kind.extent == "item" or phrase.kind.name == "opener"):
+            weight *= BY_WAY_OF
+        if not (phrase.name or phrase.qualifiers or phrase.is_definite or phrase.ordinal is not None):
+            continue  # a bare "Tiles" is a name
         request = Request(_words(phrase.name), types, places=phrase.places, rank=phrase.ordinal, weight=weight)
         yield from _qualified(request, phrase.qualifiers)
+        is_verb = phrase.is_goal and not phrase.kind and phrase.name.text.lower() in lexicon.DEEDS
+        if is_verb and [qualifier.relation for qualifier in phrase.qualifiers] == [Relation.OF]:
+            yield from _of_object(phrase)
+
+
+def _of_object(goal: Phrase) -> Iterator[Request]:
+    """As "read the terms" means Terms. "Delete the invoice" does not mean the invoice."""
+    is_command, subject = goal.name.keys[0] in lexicon.COMMANDS, goal.qualifiers[0].anchor
+    if not (is_command and subject.is_marked):
+        named = (request for request in _of_reference(subject, ()) if request.role or not is_command)
+        yield from (replace(request, weight=request.weight * (0.8 if is_command else 1)) for request in named)
 
 
 def _types(kind: Kind | None, step_types: tuple[str, ...]) -> tuple[str, ...] | None:
@@ -110,6 +129,8 @@ def _types(kind: Kind | None, step_types: tuple[str, ...]) -> tuple[str, ...] | 
     if kind is None:
         return step_types
     types = BY_KIND.get(kind.name)
+    if kind.extent == "item" and step_types[:1] in (FIELDS[:1], ("list",)):
+        return None
     return types and (tuple(one for one in types if one in step_types) or types)
 
 
@@ -129,8 +150,8 @@ def _qualified(request: Request, qualifiers: tuple[Qualifier, ...]) -> Iterator[
 
 def _placed(request: Request, relation: Relation, anchor: Phrase) -> Request:
     request = replace(request, weight=request.weight * QUALIFIED * (1 - min(anchor.doubt, 1) * 0.1))
-    if anchor.name:
-        return replace(request, anchors=(*request.anchors, (relation, _words(anchor.name))))
+    if words := _words(anchor.name):
+        return replace(request, anchors=(*request.anchors, (relation, words)))
     if anchor.kind and anchor.kind.extent == "item":
         rank = {frozenset({"top"}): 0, frozenset({"bottom"}): -1}.get(anchor.places, anchor.ordinal)
         return request if rank is None else replace(request, rank=rank, is_ranked_by_row=True)
