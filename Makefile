@@ -26,6 +26,7 @@ lint: $(VENV)/installed-dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p sic.agent -p sic.grounding -p sic.recorder
+	PYTHONPATH=tests $(BIN)/lint-imports --no-cache
 	npm run --silent lint
 
 $(BIN)/pip:

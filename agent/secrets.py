@@ -27,6 +27,9 @@ class Values:
     def remember(self, name: str, value: str) -> None:
         self._named[name] = value
 
+    def knows(self, name: str) -> bool:
+        return name in self._named
+
     def hide(self, value: str) -> None:
         self.secrets |= {value} if value.strip() else set()
 
@@ -48,11 +51,14 @@ class Values:
 
     def scrub(self, text: str) -> str:
         """For errors and reports. Text must come here whole, before it is cut short."""
-        return _pattern(self.secrets).sub(MASK, text) if self.reveals_typed else self.scrub_all(text)
+        return self.masked(text) if self.reveals_typed else self.scrub_all(text)
+
+    def masked(self, text: str) -> str:
+        return _pattern(self.secrets).sub(MASK, text)
 
     def scrub_all(self, text: str) -> str:
         """For records and model services, which no setting shows a typed value to."""
-        text = _pattern(self.secrets).sub(MASK, text)
+        text = self.masked(text)
         telling = (value if len(value) >= TELLING_LENGTH else f'"{value}"' for value in self._typed)
         return _pattern(frozenset(telling), ignore_case=False).sub(PLACEHOLDER, text)
 

@@ -8,7 +8,9 @@ const [server, token, sentence, status] = ["server", "token", "sentence", "statu
 const connection = new Connection((state, text) => {
   if (status.textContent !== text) Object.assign(status, { className: state, textContent: text });
   if (state === "refused") byId("pairing").open = true;
-  if (state === "connected") sentence.focus();
+  if (state !== "connected") return;
+  byId("pairing").open = false;
+  if (!document.activeElement?.matches("#lesson input")) sentence.focus();
 });
 const history = new History(connection);
 setUpTeaching(connection);
@@ -21,7 +23,7 @@ let recalled = 0;
 function run(preview) {
   const text = sentence.value.trim();
   if (!text) return;
-  history.run({ type: "do", sentence: text, preview });
+  history.do(text, preview);
   if (preview) return;
   recalled = said.push(text);
   sentence.value = "";
@@ -42,7 +44,10 @@ sentence.onkeydown = (/** @type {KeyboardEvent} */ event) => {
   } else return;
   event.preventDefault();
 };
-addEventListener("keydown", (event) => event.key === "Escape" && connection.stop());
+addEventListener("keydown", (event) => {
+  const isEditing = /** @type {Element} */ (event.target).closest("#lesson, dialog");
+  if (event.key === "Escape" && !isEditing) connection.stop();
+});
 
 byId("pair").onsubmit = (/** @type {Event} */ event) => {
   event.preventDefault();

@@ -1,7 +1,7 @@
 // Relays the server's DevTools commands to the one tab that the user acted on.
 
 const COMMANDS = new Set([
-  "DOM.describeNode", "DOM.disable", "DOM.enable", "DOM.getFlattenedDocument", "DOM.resolveNode", "DOM.setFileInputFiles",
+  "DOM.describeNode", "DOM.disable", "DOM.enable", "DOM.getFlattenedDocument", "DOM.resolveNode",
   "Input.dispatchKeyEvent", "Input.dispatchMouseEvent", "Input.insertText", "Network.enable",
   "Page.addScriptToEvaluateOnNewDocument", "Page.captureScreenshot", "Page.createIsolatedWorld", "Page.enable",
   "Page.getFrameTree", "Page.getNavigationHistory", "Page.handleJavaScriptDialog", "Page.navigate",
@@ -10,10 +10,18 @@ const COMMANDS = new Set([
 ]);
 const EVENTS = /^(Target\.(at|de)tached|Page\.(javascriptDialog|domContentEventFired|downloadWillBegin)|Runtime\.bindingCalled)/;
 const TRAFFIC = /^Network\.(requestWillBeSent|loadingFinished|loadingFailed)$/;
+const INTRUDED =
+  "Another extension, such as a password manager, has put a frame in this page, and the browser keeps SIC out while it is there. Close that extension's menu, or turn it off for this site, and try again.";
 const PROTECTED = "The browser does not let extensions work on this page. Switch to an ordinary web page.";
 
 /** An error that trying again will not cure. */
 export class Refusal extends Error {}
+
+/** @param {string} message why the browser would not attach */
+function causeOf(message) {
+  if (/different extension/i.test(message)) return INTRUDED;
+  return /no tab with/i.test(message) ? "The tab was closed." : /cannot|restricted/i.test(message) ? PROTECTED : message;
+}
 
 /** The tab that the user is looking at. Where the panel is itself a tab, the one before it. */
 export async function currentTab() {
@@ -29,6 +37,7 @@ export class Tab {
   #opened = [];
   /** @type {number[]} */
   #trail = [];
+  #isCancelled = false;
 
   /** @param {(method: string, params?: object) => void} onEvent */
   constructor(onEvent) {
@@ -41,19 +50,26 @@ export class Tab {
       const { requestId, type, frameId, request } = /** @type {any} */ (params);
       onEvent(method, { requestId, type, frameId, url: request?.url.split(/[?#]/)[0].slice(0, 300) });
     });
-    chrome.debugger.onDetach.addListener((source) => {
-      if (source.tabId === this.#attached) this.#attached = undefined;
+    chrome.debugger.onDetach.addListener((source, reason) => {
+      if (source.tabId !== this.#attached) return;
+      this.#attached = undefined;
+      this.#isCancelled = reason === "canceled_by_user";
     });
     chrome.tabs.onCreated.addListener((tab) => tab.openerTabId && this.#opened.push(tab));
   }
 
-  /** @param {{tab?: number}} job @param {[string, any][]} commands @param {string | null} session */
+  /** @param {{tab?: number, isLesson?: boolean}} job @param {[string, any][]} commands @param {string | null} session */
   async run(job, commands, session) {
     const [[first, params]] = commands;
     if (first === "Tab.attach") return this.#attach(job.tab);
     if (first === "Tab.switch") return this.#switch(job, params.which);
+    if (first === "Tab.forgetOpened") return void (this.#opened = []);
     if (!commands.every(([method]) => COMMANDS.has(method))) throw new Refusal("The server asked for something that is not allowed.");
-    if (job.tab !== this.#attached) throw new Refusal("The tab was closed, left for a protected page, or its debugging was cancelled.");
+    if (job.tab !== this.#attached && this.#isCancelled) throw new Refusal("The tab's debugging was cancelled in the browser's bar.");
+    if (job.tab !== this.#attached) {
+      await this.#attach(job.tab);
+      throw new Error("The browser let go of the tab for a moment.");
+    }
     const target = { tabId: job.tab, ...(session && { sessionId: session }) };
     return (await Promise.all(commands.map(([method, given]) => chrome.debugger.sendCommand(target, method, given)))).at(-1);
   }
@@ -61,7 +77,11 @@ export class Tab {
   async detach() {
     const tabId = this.#attached;
     this.#attached = undefined;
-    if (tabId !== undefined) await chrome.debugger.detach({ tabId }).catch(() => {});
+    if (tabId === undefined) return;
+    // The page may be holding clicks back, or showing marks. One that is frozen must not keep the tab attached.
+    const released = chrome.debugger.sendCommand({ tabId }, "Runtime.evaluate", { expression: "dispatchEvent(new Event('sic-release'))" });
+    await Promise.race([released.catch(() => {}), new Promise((resolve) => setTimeout(resolve, 300))]);
+    if (this.#attached !== tabId) await chrome.debugger.detach({ tabId }).catch(() => {});
   }
 
   /** @param {number | undefined} tabId */
@@ -72,18 +92,20 @@ export class Tab {
     // A panel that was closed in haste may have left its hold on the tab.
     await chrome.debugger.detach({ tabId }).catch(() => {});
     await chrome.debugger.attach({ tabId }, "1.3").catch((error) => {
-      throw new Refusal(/cannot|restricted/i.test(error.message) ? PROTECTED : error.message);
+      throw new Refusal(causeOf(error.message));
     });
+    this.#isCancelled = false;
     this.#attached = tabId;
     this.onEvent("Tab.attached");
   }
 
-  /** @param {{tab?: number}} job @param {"new" | "previous" | "close"} which */
+  /** @param {{tab?: number, isLesson?: boolean}} job @param {"new" | "previous" | "close" | "return"} which `return` leaves a tab that the user closed. */
   async #switch(job, which) {
     const left = /** @type {number} */ (job.tab);
     const next = which === "new" ? this.#opened.findLast((tab) => tab.openerTabId === left)?.id : this.#trail.pop();
     if (next === undefined) return false;
     if (which === "new") this.#trail.push(left);
+    if (which === "new" && job.isLesson) this.#opened = [];
     await this.#attach((job.tab = next));
     await chrome.tabs.update(next, { active: true });
     if (which === "close") {

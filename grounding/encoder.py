@@ -1,7 +1,5 @@
 """Embeds words with all-MiniLM-L6-v2."""
 
-import re
-import unicodedata
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path

@@ -19,6 +19,11 @@ def _entries(table: object) -> object:
     return tuple(table.items()) if isinstance(table, dict) else table
 
 
+def project_file() -> Path | None:
+    files = (folder / "pyproject.toml" for folder in (Path.cwd(), *Path.cwd().parents))
+    return next((file for file in files if file.is_file()), None)
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SIC_", env_ignore_empty=True, frozen=True)
 
@@ -60,8 +65,7 @@ class Settings(BaseSettings):
 
     @classmethod
     def load(cls) -> "Settings":
-        files = (folder / "pyproject.toml" for folder in (Path.cwd(), *Path.cwd().parents))
-        path = next((file for file in files if file.is_file()), None)
+        path = project_file()
         try:
             project = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path else {}
             values = project.get("tool", {}).get("sic", {})

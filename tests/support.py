@@ -166,6 +166,7 @@ class Panel:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def pair(self, url, token):
+        self.page.locator("#pairing").evaluate("pairing => pairing.open = true")
         self.page.get_by_label("Server").fill(url)
         self.page.get_by_label("Token").fill(token)
         self.button("Connect").click()

@@ -38,8 +38,9 @@ class SyncCalls:
         """After this long, ends the calls in flight with the error, if there is still one."""
 
         def throw() -> None:
-            for caller in list(self._callers) if (problem := error()) else []:
-                self._throw_later(0, caller, problem)
+            if problem := error():
+                for caller in list(self._callers):
+                    self._throw_later(0, caller, problem)
 
         asyncio.get_running_loop().call_later(seconds, throw)
 
@@ -54,7 +55,7 @@ class SyncCalls:
 
         # Started from the event loop, as Playwright starts its listeners, so that each returns to it.
         for at in range(1, len(works)):
-            asyncio.get_running_loop().call_soon(lambda at=at: greenlet.greenlet(run).switch(at))
+            asyncio.get_running_loop().call_soon(lambda number: greenlet.greenlet(run).switch(number), at)
         run(0)
         while len(outcomes) < len(works):
             tick()
@@ -96,8 +97,9 @@ class AsyncCalls:
 
     def interrupt(self, seconds: float, error: Callable[[], Exception | None]) -> None:
         def throw() -> None:
-            for waiting in self._interruptions if (problem := error()) else []:
-                if not waiting.done():
+            problem = error()
+            for waiting in self._interruptions:
+                if problem and not waiting.done():
                     waiting.set_result(problem)
 
         asyncio.get_running_loop().call_later(seconds, throw)

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import mimetypes
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
-from sic.agent.browsers.backend import Button, Result
+from sic.agent.browsers.backend import Button, Frame, Result
 from sic.agent.browsers.probe import installer
 from sic.agent.browsers.traffic import Traffic
 from sic.agent.errors import DialogOpen, NotYet, StepError
@@ -37,9 +38,9 @@ Command = tuple[str, dict[str, Any]]
 
 class Relay(Protocol):
     dialog: dict[str, Any] | None
-    answered: bool | None
-    """Whether the last dialog was accepted."""
     stopped: bool
+    page_travelled: bool
+    """The page, and not its user, has asked to reload or to go back or forward."""
     sessions: dict[str, str]
     """The session of each frame that has a process of its own."""
     attachments: int
@@ -64,7 +65,7 @@ class DevtoolsBackend:
         self.deadline = 0.0
         self._attachment = -1
         self._prepared: set[str | None] = set()
-        self._is_marked = False
+        self._marked: list[Frame] = []
         self.runners: dict[str, str] = {}
         """For each frame, the handle of its probe."""
 
@@ -85,10 +86,10 @@ class DevtoolsBackend:
             self.relay.main_id = self.send("Page.getFrameTree")["frameTree"]["frame"]["id"]
             self._attachment = self.relay.attachments
         frame = self.frame(self.relay.main_id, None)
-        if self._is_marked:
-            # Every look at the page starts here, so no mark is ever seen or read.
-            self._is_marked = False
-            frame.call("clearMarks")
+        # Every look at the page starts here, so no mark is ever seen or read.
+        while self._marked:
+            with suppress(NotYet):
+                self._marked.pop().call("clearMarks")
         return frame
 
     def frame(self, frame_id: str, session: str | None) -> "DevtoolsFrame":
@@ -104,12 +105,10 @@ class DevtoolsBackend:
         made = self.send("Page.createIsolatedWorld", {"frameId": frame.id, "worldName": WORLD}, frame.session)
         return int(made["executionContextId"])
 
-    def mark(self, name: str, *args: Any) -> "DevtoolsFrame":
+    def mark(self, frame: Frame, name: str, *args: Any) -> None:
         """Draws on the page, until it is next looked at."""
-        frame = self.main_frame()
-        self._is_marked = True
+        self._marked.append(frame)
         frame.call(name, *args)
-        return frame
 
     def together(self, works: Sequence[Callable[[], Result]]) -> list[Result]:
         return [work() for work in works]
@@ -121,10 +120,11 @@ class DevtoolsBackend:
     def move(self, point: Point) -> None:
         self.relay.send([_mouse("mouseMoved", point)])
 
-    def click(self, point: Point, button: Button = "left", count: int = 1) -> None:
+    def click(self, point: Point, button: Button = "left", count: int = 1, first: int = 1) -> None:
+        """With `first` at 2, it is only the second half of a double click."""
         presses = (
             _mouse(kind, point, button=button, clickCount=number)
-            for number in range(1, count + 1)
+            for number in range(first, count + 1)
             for kind in ("mousePressed", "mouseReleased")
         )
         self.relay.send([_mouse("mouseMoved", point), *presses])
@@ -246,13 +246,11 @@ class DevtoolsFrame:
         return reveal_closed_roots(self._send, self.browser.world(self))
 
     def set_files(self, handle: int, paths: list[Path]) -> None:
-        element = self._evaluate("element", (handle,))["objectId"]
-        try:
-            self._send("DOM.setFileInputFiles", {"objectId": element, "files": list(map(str, paths))})
-        except NotYet as refusal:
-            raise StepError(
-                f'{refusal}. Uploads need "Allow access to file URLs" in the extension\'s details.'
-            ) from None
+        """By their content, since the browser may be on another machine."""
+        files = [
+            (p.name, mimetypes.guess_type(p.name)[0] or "", base64.b64encode(p.read_bytes()).decode()) for p in paths
+        ]
+        self.call("giveFiles", handle, files)
 
 
 def _mouse(kind: str, point: Point, **more: Any) -> Command:

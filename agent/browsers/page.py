@@ -186,6 +186,10 @@ class Page:
         """Only for the typed views of this package."""
         return self._frame(node.document).call(name, node.handle, *args)
 
+    def frames(self) -> dict[str, tuple[Frame, Point]]:
+        """For each document of the last outline, its frame and where that starts."""
+        return {key: (document.frame, document.origin) for key, document in self._documents.items()}
+
     def _frame(self, document: str) -> Frame:
         if document not in self._documents:
             raise NotYet("The page changed.")
@@ -200,7 +204,7 @@ class Page:
         return Pulse(**self.backend.main_frame().call("pulse"))
 
     def address(self) -> str:
-        self.url = self.backend.main_frame().call("address")
+        self.url = str(self.backend.main_frame().call("address"))
         return self.url
 
     def glimpsed(self) -> list[str]:

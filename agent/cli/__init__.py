@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sic.agent.cli import data, grounding, running, scenarios, training
+from sic.agent.cli import corrections, data, grounding, running, scenarios, training
 from sic.grounding.errors import SicError
 
 # Tracebacks with locals would show typed values.
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (grounding, scenarios, running, data, training):
+for module in (grounding, scenarios, running, corrections, data, training):
     app.add_typer(module.app)
 
 

@@ -36,7 +36,7 @@ def ground(
     if draw and draw.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp"):
         raise SicError("bad_file", "--draw takes a name that ends in .png, .jpg or .webp.")
     data = image.read_bytes()
-    chosen = method.value if method else None
+    chosen: Any = method.value if method else None
     answer = Grounder().ground(data, Instruction.parse(instruction), chosen, acting=not best_guess)
     if draw:
         from sic.agent.reports import pages

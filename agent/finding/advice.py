@@ -19,7 +19,8 @@ LISTED, LONGEST_NAME = 3, 60
 NOUNS = {
     "button": "button", "link": "link", "tab": "tab", "field": "field", "combobox": "field", "textarea": "field",
     "select": "dropdown", "listbox": "dropdown", "checkbox": "checkbox", "switch": "switch", "radio": "radio button",
-    "slider": "slider", "menuitem": "menu item", "option": "option", "heading": "heading", "image": "image",
+    "slider": "slider", "file": "field", "menuitem": "menu item", "option": "option", "heading": "heading",
+    "image": "image",
     "columnheader": "column heading", "row": "row", "item": "item", "dialog": "dialog", "table": "table",
 }  # fmt: skip
 _ORDINALS = {rank: word for word, rank in lexicon.ORDINALS.items() if rank >= 0}
@@ -88,8 +89,7 @@ def explained(sighting: Sighting, said: str, values: Values) -> tuple[str, list[
         if phrase := phrase_for(candidate.node, matcher, wanted.need):
             own = wanted.reference.text
             is_goal = own not in said or all(reading.is_goal for reading in wanted.reference.readings)
-            lines.append(
-                f"     Did you mean: {f'click {phrase}' if is_goal and own == said else phrase if is_goal else phrase.join(said.rsplit(own, 1))}"
-            )
+            meant = phrase if is_goal else phrase.join(said.rsplit(own, 1))
+            lines.append(f"     Did you mean: {'click ' * (is_goal and own == said)}{meant}")
     more = [f"  And {len(candidates) - LISTED} more."] if len(candidates) > LISTED else []
     return "\n".join(lines + more), targets

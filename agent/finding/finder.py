@@ -7,15 +7,17 @@ from dataclasses import dataclass, replace
 from sic.agent.browsers.page import Page
 from sic.agent.errors import NotYet
 from sic.agent.finding import pixels
+from sic.agent.finding.corrections import Corrections, site_of
 from sic.agent.finding.looks import Look, Looks
 from sic.agent.finding.pixels import Pixels
 from sic.agent.finding.sweeping import FAR, Sweep
 from sic.agent.finding.timer import Rest, Timer
 from sic.grounding.language.instruction import Instruction
-from sic.grounding.language.phrases import Reference
+from sic.grounding.language.phrases import Reference, phrase_of
 from sic.grounding.matching.needs import Need
 from sic.grounding.policy import Absent, Candidate, Fit, Found, Lookup, Undecided, decide
 from sic.grounding.scene import Identity, Node
+from sic.grounding.settings import Settings
 
 # A phrase that costs more than this is not simply its element's name, and a better one may be on its way.
 PLAIN_COST = 0.55
@@ -41,6 +43,8 @@ class Sighting:
     wanted: Wanted
     look: Look
     lookup: Lookup
+    is_corrected: bool = False
+    """The user has said what the words mean."""
 
     @property
     def chosen(self) -> Candidate | None:
@@ -74,9 +78,10 @@ class Unfound(NotYet):
 
 
 class Finder:
-    def __init__(self, page: Page, looks: Looks, timer: Timer, seen: Pixels, sees_only_pixels: bool) -> None:
+    def __init__(self, page: Page, looks: Looks, timer: Timer, seen: Pixels, settings: Settings) -> None:
         self._page, self._looks, self._timer, self._pixels = page, looks, timer, seen
-        self._sees_only_pixels = sees_only_pixels
+        self._sees_only_pixels = settings.sight == "pixels"
+        self.corrections = Corrections(settings.home)
         self.pointed: dict[str, Identity] = {}
         """Which element the user has said that a phrase means."""
         self._searched: dict[str, tuple[str, Sighting]] = {}
@@ -106,12 +111,17 @@ class Finder:
 
     def glance(self, wanted: Wanted, look: Look | None = None, by_words: bool = False) -> Sighting:
         """By the page's own elements, as they are now."""
+        corrected = self.corrections.of(wanted.reference.spoken) if wanted.acts else {}
         if not look:
-            self._looks.mind([wanted.reference])
+            self._looks.mind([wanted.reference, *map(phrase_of, corrected.values())])
             look = self._looks.now()
-        identity = self.pointed.get(wanted.reference.text)
-        if identity and (node := look.scene.by_identity(identity)):
-            return Sighting(wanted, look, Found(Candidate(node, Fit.EXACT)))
+        if identity := self.pointed.get(wanted.reference.text):
+            node = look.scene.by_identity(identity)
+            return Sighting(wanted, look, Found(Candidate(node, Fit.EXACT)) if node else Absent(), is_corrected=True)
+        if meant := corrected.get(site_of(look.scene.url)):
+            sighting = Sighting(wanted, look, decide(look.matcher.rank(phrase_of(meant), wanted.need)), True)
+            if sighting.chosen and sighting.chosen.fit >= Fit.LOOSE:
+                return sighting
         if self._sees_only_pixels and wanted.acts and not by_words:
             return self._by_pixels(wanted, look)
         lookup = decide(look.matcher.rank(wanted.reference, wanted.need, not wanted.acts), look.outline.is_whole)

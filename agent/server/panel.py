@@ -7,12 +7,13 @@ from functools import cached_property
 
 from sic.agent.errors import StepError
 from sic.agent.finding.service import Service
+from sic.agent.server import scripts
 from sic.agent.server.jobs import JOBS, Jobs
 from sic.agent.server.relay import Stopped, WebsocketRelay
 from sic.agent.server.requests import Message, error, error_for
 
 SIGNALS = ("reply", "event", "stop")
-PANEL_MESSAGES = (*SIGNALS, "do", "pick", "teach", "harvest", "script")
+PANEL_MESSAGES = (*SIGNALS, "ping", "script", "do", "pick", "picture", "teach", "harvest")
 MAX_JOBS = 32
 
 
@@ -33,12 +34,21 @@ class Panel:
         if message["type"] in SIGNALS:
             self._stops += message["type"] == "stop"
             self._relay.receive(message)
+        elif message["type"] in ("ping", "script"):
+            await self._send(self._at_once(message) | {"id": message.get("id")})
         elif len(self._waiting) >= MAX_JOBS:
             await self._send(error("busy", "Too many steps are waiting.") | {"id": message.get("id")})
         else:
             job = self._event_loop.run_in_executor(self._thread, self._run, message, self._stops)
             self._waiting.add(job)
             job.add_done_callback(self._waiting.discard)
+
+    def _at_once(self, message: Message) -> Message:
+        """These need no tab, so they need not wait for the job in hand."""
+        try:
+            return {"type": "pong"} if message["type"] == "ping" else scripts.answer(message, self._service.settings)
+        except Exception as problem:
+            return error_for(problem)
 
     async def close(self) -> None:
         await self.receive({"type": "stop"})

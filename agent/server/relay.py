@@ -22,7 +22,9 @@ class WebsocketRelay:
         self._post = post
         self.dialog: dict[str, Any] | None = None
         self.sessions: dict[str, str] = {}
-        self.answered: bool | None = None
+        self.answers: list[tuple[bool, str | None]] = []
+        """For each dialog that has closed, whether it was accepted, and what a prompt was told."""
+        self.wants_check = self.page_travelled = False
         self.attachments = 0
         self.traffic, self.main_id = Traffic(), ""
         self.downloads: list[str] = []
@@ -81,18 +83,29 @@ class WebsocketRelay:
                     self.sessions = {frame: session for frame, session in self.sessions.items() if session != gone}
                 case {"method": "Page.javascriptDialogOpening", "params": {"message": str()} as dialog}:
                     self.dialog = dialog
-                case {"method": "Page.javascriptDialogClosed", "params": {"result": bool(accepted)}}:
-                    self.dialog, self.answered = None, accepted
+                case {"method": "Page.javascriptDialogClosed", "params": {"result": bool(accepted)} as closed}:
+                    is_prompt = accepted and (self.dialog or {}).get("type") == "prompt"
+                    self.answers = [
+                        *self.answers[-9:],
+                        (accepted, str(closed.get("userInput", "")) if is_prompt else None),
+                    ]
+                    self.dialog = None
+                case {"method": "Teach.check"}:
+                    self.wants_check = self._woken = True
                 case {"method": "Network.requestWillBeSent", "params": {"requestId": str(request)} as sent}:
                     kind = str(sent.get("type"))
                     is_navigation = kind == "Document" and sent.get("frameId") == self.main_id
                     self.traffic.started(request, kind, str(sent.get("url")), is_navigation)
-                case {"method": "Network.loadingFinished" | "Network.loadingFailed", "params": {"requestId": str(request)}}:
+                case {
+                    "method": "Network.loadingFinished" | "Network.loadingFailed",
+                    "params": {"requestId": str(request)},
+                }:
                     self.traffic.ended(request)
                 case {"method": "Page.domContentEventFired"}:
                     self.traffic.arrived()
                 case {"method": "Page.downloadWillBegin", "params": {"suggestedFilename": str(name)}}:
                     self.downloads.append(name)
-                case {"method": "Runtime.bindingCalled"}:
+                case {"method": "Runtime.bindingCalled", "params": {"payload": payload}}:
+                    self.page_travelled |= payload == "travel"
                     self._woken = True
             self._changed.notify_all()

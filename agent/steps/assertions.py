@@ -8,6 +8,7 @@ from sic.agent.finding.looks import Look
 from sic.agent.finding.timer import Rest
 from sic.agent.steps import counting, presence, reading, sorting, states
 from sic.agent.steps.findings import Finding, compare
+from sic.agent.steps.pointing import inside
 from sic.agent.steps.stage import Stage
 from sic.grounding.language import claims
 from sic.grounding.language.claims import Claim, Expected
@@ -188,7 +189,7 @@ class _Judge:
         texts = reading.texts_of(self._stage, found, look)
         is_field = node.role in VALUED and found.text is None
         if found.areas and expected.how in ("is", "holds"):
-            entered = [n.value for n in reading.inside(found, look) if n.value and "secret" not in n.states]
+            entered = [n.value for n in inside(found, look) if n.value and "secret" not in n.states]
             holds = compare(
                 replace(expected, how="holds"), [*texts, *entered, *([found.title.piece] if found.title else [])]
             )
@@ -208,8 +209,8 @@ class _Judge:
         """A region with a virtual list or a canvas holds more than its outline says."""
         if not self._is_deep:
             return False
-        own = {node.identity for node in reading.inside(found, look)}
-        is_painted = any("raster" in node.states for node in reading.inside(found, look))
+        own = {node.identity for node in inside(found, look)}
+        is_painted = any("raster" in node.states for node in inside(found, look))
         is_row = found.node.role == "row"
         hiding = (s for s in self._stage.page.scrollers() if (s.is_wide if is_row else s.is_virtual))
         return is_painted or any(is_row or (s.document, s.handle) in own or found.node.role == "table" for s in hiding)

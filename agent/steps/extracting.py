@@ -3,6 +3,7 @@
 from sic.agent.errors import NotYet
 from sic.agent.finding.timer import Rest
 from sic.agent.steps import counting, reading, sorting
+from sic.agent.steps.pointing import inside
 from sic.agent.steps.stage import Stage
 from sic.agent.steps.tables import read_table
 from sic.grounding.language.phrases import Reference
@@ -14,7 +15,7 @@ def table(stage: Stage, subject: Reference) -> list[dict[str, str]]:
 
     def attempt() -> list[dict[str, str]]:
         found, look = stage.find(wanted, Rest.SETTLED)
-        tables = [node for node in look.matcher.structure.tables if node in reading.inside(found, look)]
+        tables = [node for node in look.matcher.structure.tables if node in inside(found, look)]
         if len(tables) != 1:
             raise NotYet(f'"{subject.text}" holds {len(tables) or "no"} tables, and must hold one.')
         stage.note(with_picture=False)

@@ -114,8 +114,8 @@ class Loop:
         else:
             actions.ACTIONS[type(step)](self.stage, step)
 
-    def step(self, said: str, work: Callable[[], Result]) -> Result:
-        """Times and records a step, and turns its failure into one that is safe to show."""
+    def step(self, said: str, work: Callable[[], Result], is_done: bool = True) -> Result:
+        """Times and records a step, and turns its failure into one that is safe to show. A preview is not done."""
         __tracebackhide__ = True
         stage = self.stage
         if not self._is_begun:
@@ -127,10 +127,10 @@ class Loop:
             result = self._failed(said, error)
         else:
             trace = stage.trace
-            self.last = trace and trace.sighting
+            self.last = trace.sighting if trace else None
             result = StepResult(self.values.scrub(said), stage.timer.waited, url=self.values.scrub(stage.page.url))
             if trace:
-                record = self._record(trace.sighting, trace.picture, [trace.target])
+                record = self._record(trace.sighting, trace.picture, [trace.target], is_done)
                 result = replace(result, target=trace.target, picture=trace.picture, record=record)
             self._tell(result)
             return outcome
@@ -182,7 +182,9 @@ class Loop:
             return stage.camera.picture(stage.page.outline(Request()), is_fresh=True), shift
         return None, shift
 
-    def _record(self, sighting: Sighting, picture: Picture | None, targets: list[Target]) -> int | None:
+    def _record(
+        self, sighting: Sighting, picture: Picture | None, targets: list[Target], worked: bool = False
+    ) -> int | None:
         sentence, settings = sighting.wanted.sentence, self.grounding.settings
         # Words that hold a typed value or a name in braces would teach a model nothing true.
         if (
@@ -190,6 +192,7 @@ class Loop:
             or not settings.record
             or self.values.scrub_all(sentence) != sentence
             or sighting.wanted.is_filled
+            or sighting.is_corrected
         ):
             return None
         chosen, lookup = sighting.chosen, sighting.lookup
@@ -201,7 +204,7 @@ class Loop:
         candidates = [replace(t, bbox=scaled(box, picture.scale)) for t, box in zip(targets, boxes, strict=True)]
         is_modelled = bool(chosen and chosen.confidence is not None)
         answer = Answer(settings.method if is_modelled else "page", candidates, refusal)  # type: ignore[arg-type]
-        is_verified = bool(chosen and sighting.is_plain and chosen.node.handle and not is_modelled)
+        is_verified = bool(worked and chosen and sighting.is_plain and chosen.node.handle and not is_modelled)
         try:
             return self.grounding.record(picture.safe, Instruction.parse(sentence), answer, is_verified)
         except SicError as error:

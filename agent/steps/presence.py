@@ -79,7 +79,7 @@ def areas_for(phrase: Phrase, look: Look) -> list[Area] | None:
         anchors = matcher.anchors(qualifier.anchor, is_strict=True)
         if qualifier.relation not in (Relation.IN, Relation.BELOW, Relation.OF) or not anchors:
             return None
-        own = []
+        own: list[Area] = []
         for anchor in (a for a in anchors if a.cost < anchors[0].cost + 0.35):
             widening = anchor.areas or matcher.structure.areas_of(anchor.node)
             own += widening[-1:] if _are_nested(widening) else widening

@@ -49,7 +49,7 @@ class Stage:
         self.timer = Timer(backend, self.looks.forget)
         self.camera = Camera(self.page, values, grounding)
         pixels = Pixels(self.camera, self.looks, grounding, values)
-        self.finder = Finder(self.page, self.looks, self.timer, pixels, grounding.settings.sight == "pixels")
+        self.finder = Finder(self.page, self.looks, self.timer, pixels, grounding.settings)
         self.base_url: str | None = None
         self.files: Callable[[str], Path] = local_file
         """Gives the file that an upload names."""
@@ -107,7 +107,9 @@ class Stage:
             look, picture = sighting.look, None
             if self.takes_pictures and with_picture:
                 picture = self.camera.picture(look.outline, has_scrolled=bool(aim and aim.has_scrolled))
-            self.trace = Trace(sighting, target_of(chosen, look.matcher, self.values, aim and aim.box), picture)
+            self.trace = Trace(
+                sighting, target_of(chosen, look.matcher, self.values, aim.box if aim else None), picture
+            )
             self.looks.it = chosen.node.identity if chosen.node.handle else None
             self.text_before = look.scene.text()
 

@@ -3,14 +3,13 @@
 import re
 from dataclasses import replace
 
+from sic.agent.finding.corrections import key_of
 from sic.grounding.errors import SicError
-from sic.grounding.language import lexicon
 from sic.grounding.language.patterns import after
-from sic.grounding.language.phrases import Reference, phrase_of
+from sic.grounding.language.phrases import Phrase, Reference, phrase_of
 from sic.grounding.language.sentences import parse, span_of
 from sic.grounding.language.steps import Step
 from sic.grounding.language.tokens import NAMED_VALUE, Span, quoted
-from sic.grounding.language.words import keys_of
 from sic.grounding.settings import Settings
 
 MAX_NESTING = 8
@@ -18,7 +17,7 @@ MAX_NESTING = 8
 
 class Wording:
     def __init__(self, settings: Settings) -> None:
-        self._names = {_key(name): phrase_of(phrase) for name, phrase in settings.names}
+        self._names = {key_of(name): phrase_of(phrase) for name, phrase in settings.names}
         self._steps = [(_pattern(name), sentences) for name, sentences in settings.steps]
 
     def parse(self, sentence: str, depth: int = 0) -> tuple[Step, ...]:
@@ -35,19 +34,15 @@ class Wording:
         done = {} if done is None else done
         if not self._names or reference in done:
             return done.get(reference, reference)
-        if known := self._names.get(_key(reference.text)):
+        if known := self._names.get(key_of(reference.text)):
             scopes = (replace(q, anchor=self.meant(q.anchor, done)) for q in reference.scopes)
             return done.setdefault(reference, known.qualified(*scopes))
-        readings = []
+        readings: list[Phrase] = []
         for phrase in reference.readings:
             qualifiers = tuple(replace(q, anchor=self.meant(q.anchor, done)) for q in phrase.qualifiers)
-            known = self._names.get(_key(phrase.name.text)) if phrase.name and not phrase.kind else None
+            known = self._names.get(key_of(phrase.name.text)) if phrase.name and not phrase.kind else None
             readings += known.qualified(*qualifiers).readings if known else [replace(phrase, qualifiers=qualifiers)]
         return done.setdefault(reference, Reference(reference.text, tuple(readings)))
-
-
-def _key(name: str) -> tuple[str, ...]:
-    return tuple(key for key in keys_of(name) if key not in lexicon.ARTICLES)
 
 
 def _pattern(name: str) -> re.Pattern[str]:

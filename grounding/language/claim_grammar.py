@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 
 from sic.grounding.language import lexicon
 from sic.grounding.language.claims import (
@@ -100,7 +100,7 @@ class _Fit:
 def _items(span: Span) -> tuple[list[Span], bool]:
     """The entries of `"a", "b" and "c"`, and whether they are joined by "and"."""
     cuts = [-1, *(at for at, word in enumerate(span.words) if word in (",", "and", "or", "nor")), len(span)]
-    pieces = [span[a + 1 : b] for a, b in zip(cuts, cuts[1:], strict=False) if b > a + 1]
+    pieces = [span[a + 1 : b] for a, b in pairwise(cuts) if b > a + 1]
     return pieces, not {"or", "nor"} & set(span.words)
 
 

@@ -1,4 +1,4 @@
-"""The words that the grammar knows. The nouns for things on a page are in kinds.py, and those for icons in icons.txt."""
+"""The words that the grammar knows. The nouns for things are in kinds.py, and those for icons in icons.txt."""
 
 from enum import StrEnum
 
@@ -22,7 +22,8 @@ RELATIONS = {
     Relation.IN: "in | inside [of] | within | on | at | from | among",
     Relation.OF: "of | for | belonging to | (that|which) belongs to | on | from | about | to | by | against | as",
     Relation.HOLDING: "with | containing | showing | holding | having | mentioning | whose | where"
-    " | (that|which) (has|contains|shows|holds|mentions) | (starting|beginning) with | (that|which) (starts|begins) with",
+    " | (that|which) (has|contains|shows|holds|mentions) | (starting|beginning) with"
+    " | (that|which) (starts|begins) with",
     Relation.BESIDE: "[right] next to | beside | near | alongside | adjacent to | close to | by",
     Relation.LEFT: "[to the|on the] left of | before | in front of",
     Relation.RIGHT: "[to the|on the] right of | after | following | behind",
@@ -55,8 +56,9 @@ CLASSES = {
     "way": "down | up | left | right | top | bottom | end",
     "direction": "ascending | descending | asc | desc | increasing | decreasing | alphabetical | alphabetically"
     " | (a|z) to (a|z) | a-z | z-a | (low|lowest|high|highest|oldest|newest|smallest|largest) (first|to {last:word})",
-    "courtesy": "please | now | first | then | next | finally | and | but | also | just | kindly | given | when | let's"
-    " | i | we | you | (can|could|would) you | go ahead and | try to | (i|we) (want|need|would like) to | i'd like to",
+    "courtesy": "please | now | first | then | next | finally | and | but | also | just | kindly | given | when"
+    " | let's | i | we | you | (can|could|would) you | go ahead and | try to | (i|we) (want|need|would like) to"
+    " | i'd like to",
     "verify": "(expect|verify|assert|ensure|make sure|check|confirm|validate|observe|notice|note|see) [that|if|whether]",
     "wait": "wait (until|till|for)",
     "not": "not | no longer | never",

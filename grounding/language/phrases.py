@@ -314,8 +314,8 @@ def _with_nouns(phrase: Phrase, span: Span) -> Iterator[Phrase]:
         doubt = phrase.doubt + (0.3 if _is_capitalised(noun.tokens[-1]) and noun.tokens[-1].start else 0.01)
         for kind, is_plural in _kinds(noun):
             if len(span) > length or phrase.is_definite or phrase.ordinal is not None or noun.text.islower():
-                name = Name.of(span.tokens[:-length])
-                yield replace(phrase, name=name, kind=kind, is_plural=is_plural, doubt=doubt)
+                called = Name.of(span.tokens[:-length])
+                yield replace(phrase, name=called, kind=kind, is_plural=is_plural, doubt=doubt)
     for at in range(1, len(span)):
         name = after(f"[,] ({lexicon.NAMING})", span[at:])
         is_named = len(name) < len(span) - at
@@ -370,7 +370,7 @@ def _verb_and_object(span: Span) -> Iterator[Phrase]:
                 yield Phrase(called, qualifiers=(Qualifier(Relation.OF, reference(rest[:at])),), doubt=0.05)
         # "Delete the user Ada" may be the button "Delete user" in Ada's row.
         noun = rest.without(lexicon.ARTICLES)
-        for called, owner in ((noun[:1], noun[1:]), (noun[-1:], noun[:-1])) if len(noun) > 1 else ():
-            if called.text.islower():
+        for thing, owner in ((noun[:1], noun[1:]), (noun[-1:], noun[:-1])) if len(noun) > 1 else ():
+            if thing.text.islower():
                 of = Qualifier(Relation.OF, reference(owner))
-                yield Phrase(Name.of(verb + called.tokens), qualifiers=(of,), doubt=0.1)
+                yield Phrase(Name.of(verb + thing.tokens), qualifiers=(of,), doubt=0.1)

@@ -99,7 +99,7 @@ def _sequence(span: Span) -> Reading:
     def starting(start: int, verb: Span | None) -> Reading:
         """`verb` is that of the clause before, which "42 into Age" goes on with."""
         readings: list[Reading] = []
-        for end, following in [(end, then) for end, then in joints if end > start][:MAX_JOINED] + [(len(span), 0)]:
+        for end, following in [*[(end, then) for end, then in joints if end > start][:MAX_JOINED], (len(span), 0)]:
             words = span[start:end]
             clause = Span(span.sentence, verb.tokens + words.tokens) if verb else words
             own = _clause(clause)

@@ -1,5 +1,6 @@
 """Parses one clause into the steps that it may mean."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -70,7 +71,7 @@ def _one(make: Callable[[_Fit], Step | None]) -> _Build:
 def _cuts(span: Span) -> list[Span]:
     """The pieces between commas and "and"s."""
     joints = [-1, *(at for at, word in enumerate(span.words) if word in (",", "and")), len(span)]
-    return [span[a + 1 : b] for a, b in zip(joints, joints[1:], strict=False) if b > a + 1] or [span]
+    return [span[a + 1 : b] for a, b in itertools.pairwise(joints) if b > a + 1] or [span]
 
 
 def _runs(span: Span, pieces: list[Span], first: int, last: int) -> Span:
@@ -183,7 +184,9 @@ def _search(fit: _Fit) -> Iterator[Reading]:
         return
     place = fit.target if "target" in fit.parts or fit.scope else None
     around = [Qualifier(Relation.OF, reference(fit.parts["owner"]), True)] if "owner" in fit.parts else []
-    box = Reference(place.text, place.readings + _SEARCH_BOX.qualified(Qualifier(Relation.IN, place)).readings) if place else _SEARCH_BOX  # fmt: skip
+    box = _SEARCH_BOX
+    if place:
+        box = Reference(place.text, place.readings + box.qualified(Qualifier(Relation.IN, place)).readings)
     yield steps.Type(box.qualified(*around), value), steps.Press(None, "Enter", said="press Enter")
 
 
@@ -205,6 +208,8 @@ def _choose(fit: _Fit) -> Iterator[Reading]:
 def _upload(fit: _Fit) -> Step | None:
     names = after("[the] (file|files|image|document)", fit.parts["files"])
     files = tuple(piece.bare for piece in _cuts(names))
+    if "target" not in fit.parts and {"to", "into", "as", "with", "using", "via"} & set(names.words):
+        return None
     is_plain = "target" in fit.parts and not names.text.islower()
     return steps.Upload(fit.target, files) if is_plain or all(map(_FILE.fullmatch, files)) else None
 
@@ -314,7 +319,8 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
         ("(upload|attach) {files} [(to|into|in|as|with|using|via) {target}]", _one(_upload)),
         ("(read|remember|store) {target} (into|as) {name:word}",
          _one(lambda fit: steps.Remember(fit.reference(), fit.parts["name"].bare.strip("{}")))),
-        ("(double-click|double click|doubleclick) [on] {target}", _one(lambda fit: steps.Click(fit.reference(), count=2))),
+        ("(double-click|double click|doubleclick) [on] {target}",
+         _one(lambda fit: steps.Click(fit.reference(), count=2))),
         ("(right-click|right click|rightclick) [on] {target} | open the context menu (of|on|for) {target}",
          _one(lambda fit: steps.Click(fit.reference(), "right"))),
         ("(hover [the mouse] [over|on] | mouse over | move the (mouse|pointer|cursor) (over|to|onto)) {target}",
@@ -327,7 +333,8 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
     [
         ("(fill|populate|complete|overwrite) [in|out] {target} with {value}", _typed),
         ("(type|enter|write) (in|into) {target} (: {value}|{value:literal})", _typed),
-        ("(replace|overwrite) {old} [in {target}] (with|by) {value} | replace {old} with {value} in {target}", _replace),
+        ("(replace|overwrite) {old} [in {target}] (with|by) {value} | replace {old} with {value} in {target}",
+         _replace),
         ("search [in] [{owner}] for {value} (in|using|with|from|via) {target}", _search),
         ("search [in] [{owner}] for {value}", _search),
     ],

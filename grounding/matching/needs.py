@@ -1,6 +1,5 @@
 """What a step needs of its target: the roles that will do, each at its cost."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sic.grounding.language import steps
@@ -12,7 +11,7 @@ from sic.grounding.scene import Node
 class Need:
     lack: str
     """What is wrong with an element of another role."""
-    costs: Mapping[str, float]
+    costs: dict[str, float]
     region_cost: float | None = None
     """For a row, dialog or other thing that holds things."""
     wants_value: bool = False

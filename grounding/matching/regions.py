@@ -106,7 +106,7 @@ class Regions:
         return 1.0 + 0.3 * (not is_table) if roots <= own | self._names.page_keys else None
 
     def _items(self, phrase: Phrase, kind: Kind) -> Iterator[Candidate]:
-        structure, known = self._structure, set()
+        structure, known = self._structure, set[Node]()
         for text in self._heads.worded(replace(phrase, kind=None)):
             node = text.node
             item = (node.enclosing("row") if kind.name == "row" else None) or self._item_around(node, kind)
@@ -156,7 +156,7 @@ class Regions:
         return max(n.box[3] for n in inner) - min(n.box[1] for n in inner) < max(node.height * 4, 70)
 
     def _titled(self, phrase: Phrase, kind: Kind) -> Iterator[Candidate]:
-        structure, scene, name = self._structure, self._scene, phrase.name
+        scene, name = self._scene, phrase.name
         regions, words = self._all(kind) if kind.extent == "region" else [], {root(key) for key in name.telling}
         for title in self._heads.worded(replace(phrase, kind=None)):
             if not title.objection and (
@@ -223,11 +223,8 @@ class Regions:
                 region.index > node.index
                 and (is_title or region.box[1] - node.box[3] < 50)
                 and not node.enclosing(*CHROME)
-            ):
-                if (level := next((area.cost for area in areas if area.holds(region)), None)) is not None:
-                    yield self._whole(
-                        region, title.fit, doubt + cost + level + (region.box[1] - node.box[3]) / 2000, node
-                    )
+            ) and (level := next((area.cost for area in areas if area.holds(region)), None)) is not None:
+                yield self._whole(region, title.fit, doubt + cost + level + (region.box[1] - node.box[3]) / 2000, node)
         if kind.name in TITLED and (areas[-1].end > areas[0].end or not node.handle):
             is_link = node.control is not None and not is_title
             extra = 0.4 * (kind.name not in ("section", "card", "column")) + 0.4 * is_link

@@ -1,5 +1,6 @@
 """What belongs to what on a page: labels, rows, columns, sections and lists of like things."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -174,7 +175,7 @@ class Structure:
         """A table whose heading or pinned columns are tables of their own, as the box around them all."""
         groups: list[tuple[Node, list[Node]]] = []
         tables = self.scene.with_role("table")
-        for first, second in zip(tables, tables[1:], strict=False):
+        for first, second in itertools.pairwise(tables):
             rows = [n for n in self.scene.within(first) if n.role == "row"]
             is_head = all(map(self.is_heading_row, rows)) and -3 < second.box[1] - first.box[3] < 20
             is_pinned = abs(first.box[1] - second.box[1]) < 2 and abs(first.box[2] - second.box[0]) < 3
@@ -341,7 +342,7 @@ class Structure:
 
 def _label_cost(text: Node, control: Node, rivals: list[Node]) -> float | None:
     """In pixels. None if it is not where a label stands, or is nearer to another control."""
-    (x1, y1, x2, y2), (left, top, right, bottom) = text.box, control.box
+    (x1, y1, x2, y2), (left, top, right, _) = text.box, control.box
     is_toggle = control.role in TOGGLES
     if text.in_line_with(control) and (control.height < 70 or y1 < top + 40 or x2 <= left):
         between = [r for r in rivals if r.in_line_with(control) and min(x2, right) <= r.point[0] <= max(x1, left)]

@@ -8,11 +8,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from sic.grounding.training import npm
-from sic.grounding.training.icon_sets import HELD_OUT_SETS
-from sic.grounding.training.icon_sets import Drawing
-from sic.grounding.training.icon_sets import drawings
 from sic.grounding.language.icons import written_concepts
+from sic.grounding.training import npm
+from sic.grounding.training.icon_sets import HELD_OUT_SETS, Drawing, drawings
 from sic.grounding.training.vocabulary import Entry
 from sic.recorder.corpus.content import Content
 from sic.recorder.corpus.skin import Skin, colour

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 Send = Callable[[str, dict[str, Any]], Any]
-EXPOSE = 'function () { Object.defineProperty(this.host, Symbol.for("sic.closedRoot"), { value: this, configurable: true }) }'
+EXPOSE = """function () {
+  Object.defineProperty(this.host, Symbol.for("sic.closedRoot"), { value: this, configurable: true });
+}"""
 
 
 def reveal_closed_roots(send: Send, context: int | None = None) -> bool:

@@ -1,38 +1,11 @@
 """The real extension in Chromium, against the real server. The side panel is opened as a tab."""
 
-import os
+import signal
 
 import pytest
+from extension.pages import LOGIN, TWINS, newest
 from playwright.sync_api import expect
-from support import TOKEN, Panel, free_port, sic, sic_server, stored, stored_images
-
-expect.set_options(timeout=12_000)
-LOGIN = """<form onsubmit='event.preventDefault(); out.textContent = `Hello ${u.value} ${p.value.length} ${k.checked} ${s.value}`'>
-<p><label>Username <input id=u></label><p><label>Password <input id=p type=password></label>
-<p><label>Region <select id=s><option>North<option>South</select></label>
-<p><label><input type=checkbox id=k> Remember me</label><p><button>Log in</button></form><p id=out>"""
-TWINS = "<p><button id=a>Edit</button><p><button id=b>Edit</button><p><button id=c>Publish</button>"
-
-
-@pytest.fixture(scope="module")
-def paired(playwright, server):
-    with Panel.launched(playwright) as panel:
-        panel.pair(server.url, TOKEN)
-        yield panel
-
-
-@pytest.fixture
-def panel(paired):
-    paired.page.reload()
-    expect(paired.status).to_have_text("Connected")
-    yield paired
-    for page in paired.page.context.pages:
-        if page is not paired.page:
-            page.close()
-
-
-def newest(server):
-    return max(stored(server.home), key=lambda record: record.id)
+from support import TOKEN, Panel, free_port, sic_server, stored, stored_images
 
 
 def test_a_sentence_changes_the_page_with_trusted_input(panel, site, server):
@@ -46,65 +19,57 @@ def test_a_sentence_changes_the_page_with_trusted_input(panel, site, server):
     assert "hunter2" not in panel.page.inner_text("main")
 
 
-def test_preview_marks_without_acting_and_marks_are_in_no_screenshot(panel, site, server):
+def test_preview_marks_every_target_without_acting_and_marks_are_in_no_screenshot(panel, site, server):
     tab = panel.open(site.add(TWINS))
-    for count, sentence in enumerate(["click Publish", "click the Publish button"], 1):
+    for count, sentence in enumerate(["click Publish", "click the first Edit button and click the Publish button"]):
         panel.do(sentence, key="Shift+Enter")
-        expect(panel.page.locator(".passed")).to_have_count(count)
-    first, second = sorted(stored(server.home), key=lambda record: record.id)[-2:]
-    assert (first.screenshot, tab.evaluate("clicks")) == (second.screenshot, [])
-    panel.button("Right").first.click()
+        expect(panel.page.locator(".previewed")).to_have_count(1 + count * 2)
+    expect(tab.locator("sic-marks b")).to_have_text(["1", "2"])
+    records = [record for record in stored(server.home) if record.url == tab.url]
+    assert (len({r.screenshot for r in records}), {r.status for r in records}, tab.evaluate("clicks")) == (
+        1,
+        {"predicted"},
+        [],
+    )
+    panel.button("Right").nth(1).click()
     expect(panel.page.get_by_text("Confirmed")).to_be_visible()
     assert newest(server).status == "confirmed"
 
 
-def test_when_unsure_it_asks_and_the_answer_is_learnt(panel, site, server):
-    tab = panel.open(site.add(TWINS))
-    panel.do("click Edit and click Publish")
-    expect(tab.locator("sic-marks b").first).to_have_text("1")
-    panel.button("Point at it").click()
-    expect(tab.locator("sic-marks")).to_have_css("cursor", "crosshair")
-    rect = tab.locator("#b").bounding_box()
-    tab.mouse.click(rect["x"] + 10, rect["y"] + 10)
-    expect(panel.page.get_by_text("Corrected")).to_be_visible()
-    assert list(filter(None, tab.evaluate("clicks"))) == ["b", "c"]
-    (corrected,) = (r for r in stored(server.home) if r.status == "corrected" and r.url == tab.url)
-    assert (corrected.instruction, corrected.y1) == ("click Edit", pytest.approx(rect["y"], abs=1))
+def test_the_panel_asks_for_secrets_and_files_and_the_server_lends_none(playwright, site, tmp_path):
+    (tmp_path / "cv.txt").write_text("the tester's")
+    with (
+        sic_server(tmp_path / "home", SIC_SECRET_PASSWORD="the server's") as served,
+        Panel.launched(playwright) as panel,
+    ):
+        panel.pair(served.url, TOKEN)
+        expect(panel.status).to_have_text("Connected")
+        tab = panel.open(site.add(LOGIN + "<label>Resume <input type=file id=f></label>"))
+        panel.do(f'type {{password}} into Password and upload "{__file__}" to Resume')
+        panel.page.get_by_label("The secret {password}").fill("hunter2")
+        panel.button("Continue").click()
+        panel.page.get_by_label("The file").set_input_files(tmp_path / "cv.txt")
+        panel.button("Continue").click()
+        expect(panel.page.locator(".passed")).to_have_count(2)
+        assert tab.evaluate("async () => [p.value, await f.files[0].text()]") == ["hunter2", "the tester's"]
 
 
-def test_a_numbered_candidate_can_be_picked(panel, site):
-    tab = panel.open(site.add(TWINS))
-    panel.do("click Edit")
-    panel.button("2. Edit").click()
-    expect(panel.page.get_by_text("Corrected")).to_be_visible()
-    assert tab.evaluate("clicks") in (["a"], ["b"])
-
-
-def test_a_taught_flow_replays(panel, site, server, tmp_path):
-    tab = panel.open(site.add(LOGIN))
-    panel.button("Teach").click()
-    steps = panel.page.locator("#lesson input")
-    expect(steps).to_have_count(1)
-    tab.fill("#u", "ann")
-    tab.fill("#p", "hunter2")
-    tab.select_option("#s", "South")
-    tab.click("text=Remember me")
-    expect(tab.locator("#k")).to_be_checked()
-    tab.click("text=Log in")
-    expect(tab.locator("#out")).to_have_text("Hello ann 7 true South")
-    expect(steps).to_have_count(6)
-    assert newest(server).status == "confirmed"
-    steps.last.fill("press Log in")
-    with panel.page.expect_download() as download:
-        panel.button("Save as steps").click()
-    text = download.value.path().read_text()
-    assert ("{password}" in text, "hunter2" in text, newest(server).instruction) == (True, False, "press Log in")
-    (tmp_path / "taught.txt").write_text(text + '"Hello ann 7 true South" is visible')
-    done = sic("run", "taught.txt", cwd=tmp_path, env=os.environ | {"SIC_SECRET_PASSWORD": "hunter2"})
-    assert done.returncode == 0, done.stdout
-    with panel.page.expect_download() as download:
-        panel.button("Save as pytest").click()
-    assert "    sic.do('press Log in')" in download.value.path().read_text()
+def test_a_frozen_server_gives_the_page_back_and_is_reported(panel, site, server, tmp_path):
+    with sic_server(tmp_path) as served:
+        try:
+            panel.pair(served.url, TOKEN)
+            expect(panel.status).to_have_text("Connected")
+            tab = panel.open(site.add(TWINS))
+            panel.button("Teach").click()
+            expect(panel.page.locator("#lesson input")).to_have_count(1)
+            served.process.send_signal(signal.SIGSTOP)
+            panel.button("Stop teaching").click()
+            expect(panel.status).to_contain_text("does not answer")
+            expect(panel.button("Teach")).to_be_visible()
+            tab.click("#c")
+            assert tab.evaluate("clicks") == ["c"]
+        finally:
+            panel.pair(server.url, TOKEN)
 
 
 def test_harvest_labels_every_control(panel, site, server):

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sic.grounding.errors import SicError
-from sic.grounding.language.tokens import MAX_LENGTH
 from sic.grounding.language.instruction import Instruction
+from sic.grounding.language.tokens import MAX_LENGTH
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ let watch = null;
 
 const observer = new MutationObserver((mutations) => {
   const time = now();
-  const own = mutations.filter((m) => ![...m.addedNodes, ...m.removedNodes].some((n) => n.nodeName === "SIC-MARKS"));
+  const own = mutations.filter((m) => !state.marks?.contains(m.target) && ![...m.addedNodes, ...m.removedNodes].some((n) => n.nodeName === "SIC-MARKS"));
   if (!own.length) return;
   activity.changes++;
   if (document.readyState === "complete") activity.isTouched = true;

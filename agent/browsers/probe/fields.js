@@ -181,3 +181,12 @@ function fileInputs(handle) {
   const holder = nearest(element, (e) => e.querySelector(FILE));
   return (own ? [own] : holder && heightOf(boxOf(holder)) < 400 ? [...holder.querySelectorAll(FILE)] : []).map(handleOf);
 }
+
+/** @param {number} handle @param {string[][]} files each as its name, its type and its content in base64 */
+function giveFiles(handle, files) {
+  const [input, given] = [elementOf(handle), new DataTransfer()];
+  if (files.length > 1 && !input.multiple) throw new Error("The field takes only one file.");
+  for (const [name, type, content] of files) given.items.add(new File([Uint8Array.from(atob(content), (c) => c.charCodeAt(0))], name, { type }));
+  input.files = given.files;
+  announceChange(input);
+}

@@ -52,6 +52,7 @@ function readGrid(handle, withText) {
     const isNote = count === 1 && width > 1 && (row.firstElementChild.colSpan > 1 || row.firstElementChild.hasAttribute("aria-colspan"));
     if (headings.has(row) || !count || isNote || row.parentElement.localName === "tfoot" || (!row.textContent.trim() && !row.querySelector("input, img"))) continue;
     const scroller = isPlain && rows.length > LONG_LIST ? null : nearest(row, (e) => e.scrollHeight > e.clientHeight + 8 && scrolls(e));
+    /** @type {number} */
     const top = isPlain && rows.length > LONG_LIST ? data.length : Math.round(boxOf(row)[1] + (scroller?.scrollTop ?? 0) - (scroller && scroller !== document.scrollingElement ? boxOf(scroller)[1] : 0));
     const key = Number(row.getAttribute("aria-rowindex")) || top;
     if (!withText) {

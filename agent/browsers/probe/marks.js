@@ -12,26 +12,36 @@ function markLayer() {
   layer.style.cssText = "all: initial; position: fixed; inset: 0; pointer-events: none";
   document.documentElement.append(layer);
   layer.showPopover();
+  addEventListener("sic-release", () => layer.remove(), { once: true });
   return layer;
 }
 
-/** @param {Box[]} boxes @param {boolean} numbered @param {string} seenIn the document that they were found in */
-function drawMarks(boxes, numbered, seenIn) {
+/** Outlines that stay on their elements. @param {number[][]} entries each a number and a handle
+ * @param {"done" | "preview" | "choices"} style @param {string} seenIn the document that they were found in */
+function drawMarks(entries, style, seenIn) {
   if (seenIn !== DOCUMENT) return;
   const layer = markLayer();
-  const colour = numbered ? "#c56a00" : "#d6336c";
-  boxes.forEach(([x1, y1, x2, y2], index) => {
+  const [line, colour] = { done: ["solid", "#0b7a3b"], preview: ["dashed", "#1864ab"], choices: ["solid", "#c56a00"] }[style];
+  const marks = entries.map(([number, handle]) => {
     const mark = layer.appendChild(document.createElement("div"));
-    mark.style.cssText = `all: initial; position: absolute; left: ${x1}px; top: ${y1}px; width: ${x2 - x1}px;
-      height: ${y2 - y1}px; outline: 3px solid ${colour}; outline-offset: 2px; border-radius: 3px; pointer-events: none`;
-    if (!numbered) return;
-    const number = mark.appendChild(document.createElement("b"));
-    number.textContent = String(index + 1);
-    number.style.cssText = `all: initial; position: absolute; left: 100%; top: -5px; margin-left: 5px; padding: 1px 6px;
+    mark.style.cssText = `all: initial; position: absolute; outline: 3px ${line} ${colour}; outline-offset: 2px; border-radius: 3px; pointer-events: none`;
+    const label = Object.assign(document.createElement("b"), { textContent: number });
+    label.style.cssText = `all: initial; position: absolute; left: 100%; top: -5px; margin-left: 5px; padding: 1px 6px;
       background: ${colour}; color: white; font: bold 14px sans-serif; pointer-events: none`;
+    if (style !== "done") mark.append(label);
+    return { mark, node: handled.get(handle)?.deref() };
   });
-  setTimeout(() => layer.remove(), numbered ? 60_000 : 1200);
-  addEventListener("wheel", () => layer.remove(), { once: true, passive: true });
+  const follow = () => {
+    forgetAnswers();
+    for (const { mark, node } of marks) {
+      const box = node?.isConnected && partsOf(node.nodeType === Node.TEXT_NODE ? node : (surfaceOf(node) ?? node))[0];
+      const place = box && { left: `${box[0]}px`, top: `${box[1]}px`, width: `${widthOf(box)}px`, height: `${heightOf(box)}px` };
+      Object.assign(mark.style, { display: box ? "block" : "none" }, place);
+    }
+    if (layer.isConnected) requestAnimationFrame(follow);
+  };
+  follow();
+  setTimeout(() => layer.remove(), style === "done" ? 1200 : 60_000);
 }
 
 /** The user's next click goes to `state.pointed`, and not to the page. Escape makes it false. */

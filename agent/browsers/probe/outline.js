@@ -6,7 +6,7 @@ const MAY_HOST = /^(div|span|p|section|article|aside|header|footer|main|nav)$|-/
 // Of a longer list, only the entries that may matter to the step are outlined.
 const LONG_LIST = 120;
 
-/** @typedef {{words: string[] | null, is_thorough: boolean, first: number, wants_every: boolean}} Request */
+/** @typedef {{words: string[] | null, is_thorough: boolean, first: number, wants_every: boolean}} Wishes */
 /** Where content can show by scrolling, for what is in the flow and what is not, and where it shows now.
  * @typedef {{reach: Box, reachOut: Box, window: Box | null, opacity: number, pointer: boolean, control: string}} Context */
 
@@ -16,7 +16,7 @@ const unsealed = new WeakSet();
 /** Elements that a step is limited to, which stay in the outline whatever they are. */
 const kept = new Set();
 
-/** @param {Request} request */
+/** @param {Wishes} request */
 function outline(request) {
   const range = document.createRange();
   const root = document.documentElement;
@@ -224,7 +224,7 @@ function layerStates(floats) {
 }
 
 /** Of a long list, its ends, what is in view, and the entries with the request's rarest words.
- * @param {any} list @param {Request} request @returns {Set<any> | null} */
+ * @param {any} list @param {Wishes} request @returns {Set<any> | null} */
 function entriesOf(list, { words, first, wants_every }) {
   if (!words || list.childElementCount <= LONG_LIST + first || shadowOf(list)) return null;
   const entries = [...list.children];

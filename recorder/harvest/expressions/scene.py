@@ -8,10 +8,9 @@ from functools import cache
 from sic.grounding.boxes import centre, holds, stack
 from sic.grounding.categories import CONTROLS
 from sic.grounding.datasets.annotated import AnnotatedScreen, Item
+from sic.grounding.language.icons import Concept, written_concepts
 from sic.grounding.language.words import words_of
 from sic.grounding.perception.layout import Geometry
-from sic.grounding.language.icons import Concept
-from sic.grounding.language.icons import written_concepts
 
 # People do not tell these apart reliably, so a noun never picks one from the others.
 FAMILIES = {"link": "button", "tab": "button", "icon": "button", "text_area": "text_field"}
