@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from playwright import async_api, sync_api
 
@@ -21,7 +21,6 @@ from sic.grounding.screen import Target
 from sic.grounding.settings import Settings
 
 __all__ = ["Agent", "AsyncAgent", "StepError", "StepResult", "Target"]
-Result = TypeVar("Result")
 OnStep = Callable[[StepResult], None] | None
 SyncScope = sync_api.Locator | str | None
 AsyncScope = async_api.Locator | str | None
@@ -44,7 +43,9 @@ class _Driver:
         self.loop.stage.base_url = base_url
         self.loop.listen(on_step)
 
-    def run(self, work: Callable[[], Result], within: Any, timeout: float | None, fails: bool = False) -> Result:
+    def run[Result](
+        self, work: Callable[[], Result], within: Any, timeout: float | None, fails: bool = False
+    ) -> Result:
         """With `fails`, a failure is an AssertionError."""
         __tracebackhide__ = True  # pytest would print the arguments, and with them typed values
         try:
@@ -65,7 +66,7 @@ class _Driver:
             self.loop.values.remember("text", text)
         return partial(self.loop.do, sentence)
 
-    def asking(self, verb: str, ask: Callable[[Stage, Reference], Result], phrase: str) -> Callable[[], Result]:
+    def asking[Result](self, verb: str, ask: Callable[[Stage, Reference], Result], phrase: str) -> Callable[[], Result]:
         return partial(self.loop.step, f"{verb} {phrase}", lambda: ask(self.loop.stage, reading.subject_of(phrase)))
 
 
@@ -206,7 +207,9 @@ class AsyncAgent(_Agent):
     async def note_failure(self, message: str) -> None:
         await self._run(partial(self._driver.loop.note_failure, message), None, 1000)
 
-    async def _run(self, work: Callable[[], Result], within: Any, timeout: float | None, fails: bool = False) -> Result:
+    async def _run[Result](
+        self, work: Callable[[], Result], within: Any, timeout: float | None, fails: bool = False
+    ) -> Result:
         __tracebackhide__ = True
         async with self._turn:
             self._calls.loop, self._calls.cancelled = asyncio.get_running_loop(), False

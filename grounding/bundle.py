@@ -51,7 +51,7 @@ class Bundle:
         self.folder = folder
         try:
             self.manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
-        except (OSError, ValidationError):
+        except OSError, ValidationError:
             raise SicError("bad_bundle", f"{folder} has no readable {MANIFEST}.") from None
         if self.manifest.format != FORMAT:
             raise SicError("bad_bundle", f"The bundle in {folder} needs another release of SIC.")

@@ -2,13 +2,13 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 Value = TypeVar("Value")
 Source = TypeVar("Source")
 
 
-class BatchCache(Generic[Value]):
+class BatchCache[Value]:
     """Forgets the entries least recently used. Not for several threads at once."""
 
     def __init__(self, capacity: int) -> None:

@@ -14,7 +14,7 @@ class SicError(Exception):
         self.code = code
 
 
-def first_problem(error: "ValidationError") -> str:
+def first_problem(error: ValidationError) -> str:
     """Says what is wrong without repeating the input, which may hold a typed value."""
     problem = error.errors()[0]
     place = ".".join(map(str, problem["loc"]))

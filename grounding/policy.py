@@ -60,7 +60,7 @@ class Candidate:
     text: str | None = field(default=None, repr=False)
     """Its value, where that is only part of its text."""
 
-    def dearer(self, cost: float, fit: Fit = Fit.EXACT) -> "Candidate":
+    def dearer(self, cost: float, fit: Fit = Fit.EXACT) -> Candidate:
         return replace(self, cost=self.cost + cost, fit=min(fit, self.fit)) if cost or fit < self.fit else self
 
 

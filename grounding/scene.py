@@ -49,9 +49,9 @@ class Node:
     index: int = 0
     end: int = 0
     """Its descendants are the nodes after it, up to this index."""
-    parent: "Node | None" = field(default=None, repr=False)
-    children: "list[Node]" = field(default_factory=list, repr=False)
-    control: "Node | None" = field(default=None, repr=False)
+    parent: Node | None = field(default=None, repr=False)
+    children: list[Node] = field(default_factory=list, repr=False)
+    control: Node | None = field(default=None, repr=False)
     """The nearest control that it is, or is part of."""
 
     @property
@@ -74,24 +74,24 @@ class Node:
     def hint_keys(self) -> frozenset[str]:
         return frozenset(keys_of_code(self.hints))
 
-    def holds(self, other: "Node") -> bool:
+    def holds(self, other: Node) -> bool:
         return self.index <= other.index < self.end
 
-    def lineage(self) -> Iterator["Node"]:
+    def lineage(self) -> Iterator[Node]:
         """Itself, and then outwards."""
         node: Node | None = self
         while node:
             yield node
             node = node.parent
 
-    def enclosing(self, *roles: str) -> "Node | None":
+    def enclosing(self, *roles: str) -> Node | None:
         return next((node for node in self.lineage() if node.role in roles), None)
 
-    def in_line_with(self, other: "Node") -> bool:
+    def in_line_with(self, other: Node) -> bool:
         shared = min(self.box[3], other.box[3]) - max(self.box[1], other.box[1])
         return shared > 0.45 * min(self.height, other.height)
 
-    def in_column_with(self, other: "Node") -> bool:
+    def in_column_with(self, other: Node) -> bool:
         shared = min(self.box[2], other.box[2]) - max(self.box[0], other.box[0])
         return shared > 0.45 * min(self.width, other.width)
 

@@ -42,7 +42,7 @@ class Element:
         return told | odds | {"bbox": self.box, "content": self.content}
 
     @classmethod
-    def from_json(cls, told: dict[str, Any]) -> "Element":
+    def from_json(cls, told: dict[str, Any]) -> Element:
         fields: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in told.items()}
         return cls(box=fields.pop("bbox"), **fields)
 
@@ -67,7 +67,7 @@ class Screen:
     def name_of(self, element: Element) -> str:
         return element.text if element.label is None else self.elements[element.label].text
 
-    def only(self, kept: list[Element]) -> "Screen":
+    def only(self, kept: list[Element]) -> Screen:
         """A screen of just these elements, numbered afresh."""
         ids: dict[int | None, int] = {element.id: number for number, element in enumerate(kept)}
         elements = [replace(e, id=ids[e.id], label=ids.get(e.label), header=ids.get(e.header)) for e in kept]

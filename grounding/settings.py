@@ -64,7 +64,7 @@ class Settings(BaseSettings):
         return env_settings, init_settings
 
     @classmethod
-    def load(cls) -> "Settings":
+    def load(cls) -> Settings:
         path = project_file()
         try:
             project = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path else {}

@@ -3,20 +3,19 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal, Protocol
 
 from sic.agent.browsers.traffic import Traffic
 from sic.grounding.boxes import Point
 
 Button = Literal["left", "right"]
-Result = TypeVar("Result")
 
 
 class Frame(Protocol):
     def call(self, name: str, *args: Any) -> Any:
         """Calls the probe in this frame. Raises NotYet if the page went away."""
 
-    def child(self, handle: int) -> "Frame | None":
+    def child(self, handle: int) -> Frame | None:
         """The frame of an iframe element."""
 
     def open_closed_roots(self) -> bool | None:
@@ -41,7 +40,7 @@ class Backend(Protocol):
 
     def main_frame(self) -> Frame: ...
 
-    def together(self, works: Sequence[Callable[[], Result]]) -> list[Result]:
+    def together[Result](self, works: Sequence[Callable[[], Result]]) -> list[Result]:
         """Does these at once, where it can."""
 
     def screenshot(self) -> bytes: ...

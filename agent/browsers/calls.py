@@ -5,13 +5,12 @@ import inspect
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import greenlet
 
 from sic.agent.errors import StepError
 
-Result = TypeVar("Result")
 FROZEN = "The page does not answer: one of its scripts is still running, or it is still loading."
 
 
@@ -44,7 +43,7 @@ class SyncCalls:
 
         asyncio.get_running_loop().call_later(seconds, throw)
 
-    def together(self, works: Sequence[Callable[[], Result]], tick: Callable[[], None]) -> list[Result]:
+    def together[Result](self, works: Sequence[Callable[[], Result]], tick: Callable[[], None]) -> list[Result]:
         outcomes: dict[int, Result | Exception] = {}
 
         def run(at: int) -> None:
@@ -62,7 +61,7 @@ class SyncCalls:
         return [_raised(outcomes[at]) for at in range(len(works))]
 
 
-def _raised(outcome: Result | Exception) -> Result:
+def _raised[Result](outcome: Result | Exception) -> Result:
     if isinstance(outcome, Exception):
         raise outcome
     return outcome
@@ -104,6 +103,6 @@ class AsyncCalls:
 
         asyncio.get_running_loop().call_later(seconds, throw)
 
-    def together(self, works: Sequence[Callable[[], Result]], tick: Callable[[], None]) -> list[Result]:
+    def together[Result](self, works: Sequence[Callable[[], Result]], tick: Callable[[], None]) -> list[Result]:
         with ThreadPoolExecutor(min(len(works), 8)) as threads:
             return list(threads.map(lambda work: work(), works))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
-from sic.agent.browsers.backend import Button, Frame, Result
+from sic.agent.browsers.backend import Button, Frame
 from sic.agent.browsers.probe import installer
 from sic.agent.browsers.traffic import Traffic
 from sic.agent.errors import DialogOpen, NotYet, StepError
@@ -80,7 +80,7 @@ class DevtoolsBackend:
             self.main_frame()
         yield
 
-    def main_frame(self) -> "DevtoolsFrame":
+    def main_frame(self) -> DevtoolsFrame:
         if self._attachment != self.relay.attachments:
             self._prepared, self.runners = set(), {}
             self.relay.main_id = self.send("Page.getFrameTree")["frameTree"]["frame"]["id"]
@@ -92,7 +92,7 @@ class DevtoolsBackend:
                 self._marked.pop().call("clearMarks")
         return frame
 
-    def frame(self, frame_id: str, session: str | None) -> "DevtoolsFrame":
+    def frame(self, frame_id: str, session: str | None) -> DevtoolsFrame:
         if session not in self._prepared:
             self.relay.send(
                 [("Page.enable", {}), ("Network.enable", {}), ("Target.setAutoAttach", AUTO_ATTACH)], session
@@ -100,7 +100,7 @@ class DevtoolsBackend:
             self._prepared.add(session)
         return DevtoolsFrame(self, frame_id, session)
 
-    def world(self, frame: "DevtoolsFrame") -> int:
+    def world(self, frame: DevtoolsFrame) -> int:
         # Asked each time: after a navigation, the old number may belong to another context.
         made = self.send("Page.createIsolatedWorld", {"frameId": frame.id, "worldName": WORLD}, frame.session)
         return int(made["executionContextId"])
@@ -110,7 +110,7 @@ class DevtoolsBackend:
         self._marked.append(frame)
         frame.call(name, *args)
 
-    def together(self, works: Sequence[Callable[[], Result]]) -> list[Result]:
+    def together[Result](self, works: Sequence[Callable[[], Result]]) -> list[Result]:
         return [work() for work in works]
 
     def screenshot(self) -> bytes:
@@ -235,7 +235,7 @@ class DevtoolsFrame:
     def call(self, name: str, *args: Any) -> Any:
         return json.loads(self._evaluate(name, args)["value"])
 
-    def child(self, handle: int) -> "DevtoolsFrame | None":
+    def child(self, handle: int) -> DevtoolsFrame | None:
         element = self._evaluate("element", (handle,))["objectId"]
         frame_id = self._send("DOM.describeNode", {"objectId": element})["node"].get("frameId")
         return (

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary, WeakSet
 
 from playwright.sync_api import Error as PlaywrightError
 
-from sic.agent.browsers.backend import Button, Result
+from sic.agent.browsers.backend import Button
 from sic.agent.browsers.calls import AsyncCalls, SyncCalls
 from sic.agent.browsers.probe import ENTRY, installer
 from sic.agent.browsers.traffic import Traffic
@@ -104,7 +104,7 @@ class PlaywrightBackend:
         session = self._sessions[target]
         return (lambda method, params: self.call(lambda: session.send(method, params))) if session else None
 
-    def main_frame(self) -> "PlaywrightFrame":
+    def main_frame(self) -> PlaywrightFrame:
         return PlaywrightFrame(self, self.page.main_frame)
 
     def prepare(self) -> None:
@@ -113,7 +113,7 @@ class PlaywrightBackend:
             _prepared.add(self.page)
             self.call(lambda: self.page.add_init_script(f"void {installer()}"))
 
-    def together(self, works: Sequence[Callable[[], Result]]) -> list[Result]:
+    def together[Result](self, works: Sequence[Callable[[], Result]]) -> list[Result]:
         return self._calls.together(works, lambda: self.page.wait_for_timeout(1)) if works else []
 
     def screenshot(self) -> bytes:
@@ -230,7 +230,7 @@ class PlaywrightFrame:
     def _element(self, handle: int) -> Any:
         return self._backend.call(lambda: self._frame.evaluate_handle(_CALL, ["element", f"[{handle}]"])).as_element()
 
-    def child(self, handle: int) -> "PlaywrightFrame | None":
+    def child(self, handle: int) -> PlaywrightFrame | None:
         element = self._element(handle)
         frame = element and self._backend.call(element.content_frame)
         # A lazy frame that has not begun to load has nothing to evaluate in.

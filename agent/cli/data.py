@@ -26,7 +26,7 @@ class Format(StrEnum):
     YOLO = "yolo"
 
 
-def open_store() -> "Store":
+def open_store() -> Store:
     from sic.grounding.settings import Settings
     from sic.recorder.store.records import Store
 

@@ -82,7 +82,7 @@ def run(
     raise typer.Exit(INTERRUPTED if results.stopped else 1 if counts["failed"] or "error" in counts else 0)
 
 
-def _runnable(files: list[Path], tags: list[str]) -> list["Preview"]:
+def _runnable(files: list[Path], tags: list[str]) -> list[Preview]:
     """A misspelt step is reported before any step has changed anything."""
     from sic.agent.runners.preview import Preview
     from sic.agent.runners.scenarios import files_in, read_scenarios

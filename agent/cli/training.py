@@ -39,7 +39,7 @@ def needs_training_extra() -> None:
 
 
 @contextmanager
-def job(part: str, out: Path, steps: int, from_scratch: bool, *inputs: object) -> Iterator["Job"]:
+def job(part: str, out: Path, steps: int, from_scratch: bool, *inputs: object) -> Iterator[Job]:
     """The same command line finds its own checkpoint, which goes once the bundle is written."""
     needs_training_extra()
     import hashlib

@@ -32,9 +32,9 @@ class Corrections:
         """For each site, the phrase that each of the corrected words stands for."""
         try:
             return _SITES.validate_json(self._path.read_text(encoding="utf-8-sig") or "{}")
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return {}
-        except (ValidationError, UnicodeError):
+        except ValidationError, UnicodeError:
             raise SicError("bad_setting", f"{self._path} is damaged. Mend it, or delete it to start afresh.") from None
 
     def of(self, words: str) -> dict[str, str]:

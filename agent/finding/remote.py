@@ -35,7 +35,7 @@ class RemoteService:
 
     def ground(
         self,
-        capture: "Capture",
+        capture: Capture,
         instruction: Instruction,
         within: Box | None = None,
         acting: bool = True,
@@ -55,12 +55,10 @@ class RemoteService:
         candidates = [Target(tuple(c["bbox"]), c["confidence"], c["category"], c["text"]) for c in reply["candidates"]]
         return Answer(reply["method"], candidates, reply.get("reason"))
 
-    def read(self, capture: "Capture") -> list[Element]:
+    def read(self, capture: Capture) -> list[Element]:
         return [Element.from_json(element) for element in self._ask("read", capture)["elements"]]
 
-    def record(
-        self, capture: "Capture", instruction: Instruction, answer: Answer, verified: bool = False
-    ) -> int | None:
+    def record(self, capture: Capture, instruction: Instruction, answer: Answer, verified: bool = False) -> int | None:
         if not self.settings.record:
             return None
         given = {"confidence": answer.candidates[0].confidence if answer.candidates else 0} | answer.as_json()
@@ -82,7 +80,7 @@ class RemoteService:
             ) from None
         return socket
 
-    def _ask(self, kind: str, capture: "Capture", **fields: Any) -> Any:
+    def _ask(self, kind: str, capture: Capture, **fields: Any) -> Any:
         image = base64.b64encode(capture.image).decode()
         request = json.dumps({"type": kind, "image": image, "scale": capture.scale, **fields})
         with self._lock:

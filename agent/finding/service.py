@@ -32,7 +32,7 @@ class Service:
         return Bundle(self.settings.bundle).version
 
     @property
-    def grounder(self) -> "Grounder":
+    def grounder(self) -> Grounder:
         from sic.grounding.grounder import Grounder
 
         with self._loading:
@@ -40,7 +40,7 @@ class Service:
             return self._grounder
 
     @property
-    def store(self) -> "Store":
+    def store(self) -> Store:
         from sic.recorder.store.records import Store
 
         with self._opening:
@@ -49,7 +49,7 @@ class Service:
 
     def ground(
         self,
-        capture: "Capture",
+        capture: Capture,
         instruction: Instruction,
         within: Box | None = None,
         acting: bool = True,
@@ -58,12 +58,10 @@ class Service:
     ) -> Answer:
         return self.grounder.ground(capture.image, instruction, method, capture.scale, within, acting, proposals)
 
-    def read(self, capture: "Capture") -> list[Element]:
+    def read(self, capture: Capture) -> list[Element]:
         return self.grounder.screen(capture.image, capture.scale).elements
 
-    def record(
-        self, capture: "Capture", instruction: Instruction, answer: Answer, verified: bool = False
-    ) -> int | None:
+    def record(self, capture: Capture, instruction: Instruction, answer: Answer, verified: bool = False) -> int | None:
         """`verified` says that the words were exactly the target's name, and that the step worked."""
         if not self.settings.record:
             return None

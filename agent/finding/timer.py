@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum
-from typing import TypeVar
 
 from sic.agent.browsers.backend import Backend
 from sic.agent.browsers.page import Pulse
@@ -16,7 +15,6 @@ GRACE_SECONDS = 0.8
 QUIET_SECONDS = 0.35
 # A page that never stops changing is taken as it is after this long without loading anything.
 RESTLESS_SECONDS = 1.5
-Result = TypeVar("Result")
 
 
 class Rest(int, Enum):
@@ -55,7 +53,7 @@ class Timer:
             self._backend.pause(seconds)
         self.renew()
 
-    def retry(self, attempt: Callable[[], Result], most_seconds: float | None = None) -> Result:
+    def retry[Result](self, attempt: Callable[[], Result], most_seconds: float | None = None) -> Result:
         """Tries until the step's time is up, and raises the last try's NotYet."""
         end = self.seconds if most_seconds is None else min(self.seconds, self.waited + most_seconds)
         while True:

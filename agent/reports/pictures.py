@@ -35,7 +35,7 @@ class Album:
         self._names: WeakKeyDictionary[Picture, str] = WeakKeyDictionary()
         self._allowed = self._spent = 0
 
-    def step(self, result: "StepResult") -> Step:
+    def step(self, result: StepResult) -> Step:
         self._allowed += BYTES_FOR_EACH_STEP
         return Step(
             words=result.words,
@@ -54,7 +54,7 @@ class Album:
             self._thread.submit(lambda: None).result()
         return {name: self._ready.pop(name) for name in list(self._ready)}
 
-    def _keep(self, picture: "Picture", is_failure: bool) -> str:
+    def _keep(self, picture: Picture, is_failure: bool) -> str:
         is_new = picture not in self._names
         name = self._names.setdefault(picture, uuid.uuid4().hex)
         if is_new or is_failure:
@@ -62,7 +62,7 @@ class Album:
             self._thread.submit(self._shrink, name, picture, is_failure, self._allowed)
         return name
 
-    def _shrink(self, name: str, picture: "Picture", is_failure: bool, allowed: int) -> None:
+    def _shrink(self, name: str, picture: Picture, is_failure: bool, allowed: int) -> None:
         try:
             image = Image.open(io.BytesIO(picture.masked())).convert("RGB")
             # A failure's picture is the one that is studied, so it gets what the other steps left over.

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from sic.agent.reports.pictures import Album
     from sic.agent.runners.pytest_watch import Watch
 
-ALBUM: "pytest.StashKey[Album]" = pytest.StashKey()
-WATCH: "pytest.StashKey[Watch]" = pytest.StashKey()
+ALBUM: pytest.StashKey[Album] = pytest.StashKey()
+WATCH: pytest.StashKey[Watch] = pytest.StashKey()
 NO_PAGE = "The `sic` fixture needs one of two plugins: `pip install pytest-playwright`, or pytest-playwright-asyncio."
 
 
@@ -28,7 +28,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, None, None]:
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None]:
     try:
         yield
     except Exception:
@@ -66,7 +66,7 @@ def sic_secrets() -> dict[str, str]:
 @pytest.fixture
 def sic(
     sic_secrets: dict[str, str], page: Any, base_url: str | None, request: pytest.FixtureRequest
-) -> "Agent | AsyncAgent":
+) -> Agent | AsyncAgent:
     """An Agent on pytest-playwright's page, or an AsyncAgent on pytest-playwright-asyncio's."""
     __tracebackhide__ = True
     from sic.agent.reports.pictures import Album
@@ -95,7 +95,7 @@ def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) ->
 
 
 @pytest.hookimpl(wrapper=True, trylast=True)
-def pytest_sessionfinish(session: pytest.Session) -> Generator[None, None, None]:
+def pytest_sessionfinish(session: pytest.Session) -> Generator[None]:
     config = session.config
     shots = config.stash[ALBUM].take(wait=True) if ALBUM in config.stash else {}
     if hasattr(config, "workeroutput"):

@@ -15,7 +15,7 @@ from sic.agent.secrets import Values, from_environment
 from sic.grounding.errors import SicError
 
 
-def results(waiting: deque[Job], options: Options, count: int) -> Generator[tuple[Job, News], None, None]:
+def results(waiting: deque[Job], options: Options, count: int) -> Generator[tuple[Job, News]]:
     """The news of each job as it comes. Jobs may be added to `waiting` meanwhile."""
     count = min(count, len(waiting))
     processes: dict[Connection, multiprocessing.Process] = {}
@@ -31,7 +31,7 @@ def results(waiting: deque[Job], options: Options, count: int) -> Generator[tupl
             for pipe, job in [(pipe, job) for pipe, job in busy.items() if pipe in ready]:
                 try:
                     news: News = pipe.recv()
-                except (EOFError, ConnectionError):
+                except EOFError, ConnectionError:
                     lost = processes.pop(pipe)
                     lost.join()
                     news = News(_error(job, f"The worker crashed, with exit code {lost.exitcode}."))

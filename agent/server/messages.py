@@ -21,7 +21,7 @@ def _image_bytes(value: object) -> bytes:
     encoded = value.partition(",")[2] if value.startswith("data:") else value
     try:
         return base64.b64decode("".join(encoded.split()), validate=True)
-    except (binascii.Error, ValueError):
+    except binascii.Error, ValueError:
         raise SicError("bad_image", "The image is not valid base64, or is cut short.") from None
 
 

@@ -23,7 +23,7 @@ class Travels:
         backend = self._backend
         try:
             history = backend.send("Page.getNavigationHistory")
-        except (NotYet, DialogOpen):
+        except NotYet, DialogOpen:
             raise
         except StepError:
             if not backend.send("Tab.switch", {"which": "return"}):

@@ -19,7 +19,7 @@ class Finding:
     sighting: Sighting | None = None
     """Of a subject that was not found."""
 
-    def negated(self) -> "Finding":
+    def negated(self) -> Finding:
         return replace(self, holds=None if self.holds is None else not self.holds)
 
 

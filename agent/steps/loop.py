@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import TypeVar
 
 from sic.agent.browsers.backend import Backend
 from sic.agent.browsers.page import Request
@@ -28,7 +27,6 @@ from sic.grounding.language.steps import Step
 from sic.grounding.policy import Undecided
 from sic.grounding.screen import Answer, Target
 
-Result = TypeVar("Result")
 log = logging.getLogger("sic")
 
 
@@ -114,7 +112,7 @@ class Loop:
         else:
             actions.ACTIONS[type(step)](self.stage, step)
 
-    def step(self, said: str, work: Callable[[], Result], is_done: bool = True) -> Result:
+    def step[Result](self, said: str, work: Callable[[], Result], is_done: bool = True) -> Result:
         """Times and records a step, and turns its failure into one that is safe to show. A preview is not done."""
         __tracebackhide__ = True
         stage = self.stage

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from sic.agent.browsers.backend import Backend, Button
 from sic.agent.browsers.page import Aim, Page
@@ -23,8 +22,6 @@ from sic.grounding.matching.needs import Need
 from sic.grounding.policy import Candidate, Fit, Found
 from sic.grounding.scene import Node
 from sic.grounding.screen import Target
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -84,7 +81,7 @@ class Stage:
         self._sighting = sighting
         return sighting.chosen, sighting.look
 
-    def act(self, wanted: Wanted, action: Callable[[Candidate, Look], Result]) -> Result:
+    def act[Result](self, wanted: Wanted, action: Callable[[Candidate, Look], Result]) -> Result:
         """Finds the target and acts on it, again and again while either raises NotYet."""
         return self.timer.retry(lambda: action(*self.find(wanted)))
 

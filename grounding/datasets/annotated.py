@@ -43,7 +43,7 @@ class AnnotatedScreen(BaseModel):
     items: list[Item]
 
     @classmethod
-    def load(cls, image: Path) -> "AnnotatedScreen":
+    def load(cls, image: Path) -> AnnotatedScreen:
         return cls.model_validate_json(image.with_suffix(".json").read_bytes())
 
 

@@ -31,7 +31,7 @@ class Outcome:
     """What perception found in the labelled box."""
 
     @property
-    def acting(self) -> "Outcome":
+    def acting(self) -> Outcome:
         return replace(self, answer=self.acted)
 
     @property

@@ -59,12 +59,12 @@ class PageFact:
 
 @dataclass(frozen=True)
 class Not:
-    claim: "Claim"
+    claim: Claim
 
 
 @dataclass(frozen=True)
 class Joined:
-    claims: tuple["Claim", ...]
+    claims: tuple[Claim, ...]
     needs_all: bool
 
 
@@ -72,7 +72,7 @@ class Joined:
 class Readings:
     """The first of these that the page can decide is the one that was meant."""
 
-    claims: tuple["Claim", ...]
+    claims: tuple[Claim, ...]
 
 
 Claim = Visible | Says | InState | Counts | Sorted | Precedes | PageFact | Not | Joined | Readings

@@ -24,7 +24,7 @@ class Instruction:
     """The first step of each reading."""
 
     @classmethod
-    def parse(cls, sentence: str) -> "Instruction":
+    def parse(cls, sentence: str) -> Instruction:
         whole, span = Span.of(sentence), span_of(sentence)
         parsed: tuple[Step, ...] = (steps.Click(goal(after("<courtesy>", span))),)
         with suppress(NotUnderstood):

@@ -59,7 +59,8 @@ CLASSES = {
     "courtesy": "please | now | first | then | next | finally | and | but | also | just | kindly | given | when"
     " | let's | i | we | you | (can|could|would) you | go ahead and | try to | (i|we) (want|need|would like) to"
     " | i'd like to",
-    "verify": "(expect|verify|assert|ensure|make sure|check|confirm|validate|observe|notice|note|see) [that|if|whether]",
+    "verify": "(expect|verify|assert|ensure|make sure|check|confirm|validate|observe|notice|note|see)"
+    " [that|if|whether]",
     "wait": "wait (until|till|for)",
     "not": "not | no longer | never",
     "still": "now | still | currently | also | again | already | correctly",

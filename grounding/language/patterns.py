@@ -49,7 +49,7 @@ class _Slot:
 
 @dataclass(frozen=True)
 class _Choice:
-    options: tuple[tuple["_Part", ...], ...]
+    options: tuple[tuple[_Part, ...], ...]
     name: str = ""
 
 

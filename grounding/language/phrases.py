@@ -31,7 +31,7 @@ class Name:
     """The quoted part, if there is just one."""
 
     @classmethod
-    def of(cls, tokens: tuple[Token, ...]) -> "Name":
+    def of(cls, tokens: tuple[Token, ...]) -> Name:
         copied = [t for t in tokens if t.is_literal or any(map(str.isdigit, t.text)) or _is_capitalised(t)]
         literals = [token.bare for token in tokens if token.is_literal]
         text = "".join(" " * (at > 0 and t.start > tokens[at - 1].end) + t.bare for at, t in enumerate(tokens))
@@ -58,7 +58,7 @@ def _is_capitalised(token: Token) -> bool:
 @dataclass(frozen=True)
 class Qualifier:
     relation: Relation
-    anchor: "Reference"
+    anchor: Reference
     is_optional: bool = False
     """It only chooses between equals, as "the file" does in "save the file with the disk icon"."""
 
@@ -89,11 +89,11 @@ class Reference:
     text: str
     readings: tuple[Phrase, ...] = field(repr=False)
 
-    def qualified(self, *qualifiers: Qualifier) -> "Reference":
+    def qualified(self, *qualifiers: Qualifier) -> Reference:
         readings = (replace(phrase, qualifiers=phrase.qualifiers + qualifiers) for phrase in self.readings)
         return Reference(self.text, tuple(readings)) if qualifiers else self
 
-    def filled(self, fill: Callable[[str], str], done: "dict[Reference, Reference] | None" = None) -> "Reference":
+    def filled(self, fill: Callable[[str], str], done: dict[Reference, Reference] | None = None) -> Reference:
         """With each {name} put in. What is put in is text to look for, never grammar."""
         done = {} if done is None else done
         if self not in done and any("{" in text for text in self.texts):

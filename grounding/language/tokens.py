@@ -53,7 +53,7 @@ class Span:
     tokens: tuple[Token, ...]
 
     @classmethod
-    def of(cls, sentence: str) -> "Span":
+    def of(cls, sentence: str) -> Span:
         if len(sentence) > MAX_LENGTH:
             raise SicError("bad_instruction", f"The instruction is over {MAX_LENGTH} characters long.")
         sentence = tidy(sentence)
@@ -69,7 +69,7 @@ class Span:
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def __getitem__(self, part: slice) -> "Span":
+    def __getitem__(self, part: slice) -> Span:
         return Span(self.sentence, self.tokens[part])
 
     def __hash__(self) -> int:
@@ -96,7 +96,7 @@ class Span:
         """The text, less the marks of a quotation that is all of it."""
         return self.tokens[0].bare if len(self) == 1 else self.text
 
-    def without(self, leading: frozenset[str] = frozenset(), trailing: frozenset[str] = frozenset()) -> "Span":
+    def without(self, leading: frozenset[str] = frozenset(), trailing: frozenset[str] = frozenset()) -> Span:
         """Less these words at its ends, though never the last word left."""
         start, end = 0, len(self)
         while end - start > 1 and self.words[start] in leading:

@@ -46,7 +46,7 @@ class Matcher:
             self._ranked[key] = _without_nested(sorted(best.values(), key=_order))
         return self._ranked[key]
 
-    def limited_to(self, areas: tuple[Area, ...]) -> "Matcher":
+    def limited_to(self, areas: tuple[Area, ...]) -> Matcher:
         return Matcher(self.scene, self._it, areas)
 
     def spelt_like(self, reference: Reference, need: Need) -> list[Candidate]:

@@ -65,7 +65,7 @@ def _failure(url: str, what: str) -> SicError:
     return SicError("model_service", f"The model at {url} {what}")
 
 
-def ask(settings: Settings, task: str, data: str, reply: type[Reply]) -> Reply:
+def ask[Reply: BaseModel](settings: Settings, task: str, data: str, reply: type[Reply]) -> Reply:
     """Has the LLM fill in `reply`. `data` may come from a page, so it stays out of `task`."""
     if not settings.llm_url:
         raise SicError("bad_setting", "Set `llm_url` and `llm_model` to use an LLM.")

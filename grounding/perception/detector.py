@@ -58,7 +58,7 @@ class Detections:
     drawn: Floats
     """The share of each box's edges that lie on a drawn outline."""
 
-    def __getitem__(self, chosen: np.ndarray) -> "Detections":
+    def __getitem__(self, chosen: np.ndarray) -> Detections:
         return Detections(*(values[chosen] for values in vars(self).values()))
 
 
@@ -144,7 +144,7 @@ def _agreeing_groups(present: np.ndarray, boxes: np.ndarray, centres: np.ndarray
         spanned = np.maximum(a[:, 2:], b[:, 2:]) - np.minimum(a[:, :2], b[:, :2])
         linked = first[(shared > spanned * [0.5, 0.68]).all(1)]
         canvas[rows[linked] * 2 + down, columns[linked] * 2 + across] = 1
-    return np.asarray(cv2.connectedComponents(canvas, connectivity=4)[1])[rows * 2, columns * 2] - 1
+    return np.asarray(cv2.connectedComponents(canvas, connectivity=4)[1][rows * 2, columns * 2] - 1)
 
 
 def _with_halves_joined(found: Detections) -> Detections:

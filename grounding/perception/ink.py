@@ -54,4 +54,4 @@ def _ink(patch: Pixels) -> Floats:
     rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
     ink = patch.astype(np.float32) - np.float32(np.sort(rim)[len(rim) // 2])
     sign = 1 if ink.sum() >= 0 else -1
-    return ink * np.float32(sign / max(float(np.abs(ink).max()), 16))
+    return np.asarray(ink * (sign / max(float(np.abs(ink).max()), 16)), np.float32)

@@ -41,7 +41,7 @@ class Example:
     appeal: np.ndarray
 
     @classmethod
-    def of(cls, image: Path, screen: AnnotatedScreen) -> "Example":
+    def of(cls, image: Path, screen: AnnotatedScreen) -> Example:
         items = screen.items
         places = [(*PLACES[i.category], -1 if i.checked is None else i.checked) for i in items]
         appeal = np.array([APPEAL.get(item.category, 0.5) * (0.3 if item.covered else 1) for item in items])

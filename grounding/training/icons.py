@@ -64,7 +64,7 @@ def _as_seen(drawing: Drawing, rng: random.Random) -> Floats:
         # Many sites knock a logo out of a disc or a square.
         plate = np.full_like(master, 255 * rng.randrange(2))
         cv2.circle(plate, (24, 24), 23, (255,), -1, cv2.LINE_AA)
-        master = plate - np.minimum(plate, np.pad(resize(master, 30, 30), 9))
+        master = (plate - np.minimum(plate, np.pad(resize(master, 30, 30), 9))).astype(np.uint8)
     moved = np.asarray(cv2.warpAffine(master, matrix, (MASTER_SIDE, MASTER_SIDE)), np.uint8)
     side = rng.randint(13, 32)
     return glyph_ink(resize(moved, side, side))

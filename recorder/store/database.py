@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 from sqlalchemy import create_engine, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -17,7 +16,6 @@ from sic.recorder.store.home import private_file
 REVISIONS = ("1", "2")
 WRITE_LOCK = 0x534943
 LOCK_WAIT_SECONDS = 60
-Result = TypeVar("Result")
 
 
 class DiskFull(SicError):
@@ -34,7 +32,7 @@ class Database:
                 self._engine = create_engine(
                     url.set(drivername="postgresql+psycopg"), hide_parameters=True, pool_pre_ping=True
                 )
-            except (ArgumentError, ValueError):
+            except ArgumentError, ValueError:
                 raise SicError("bad_setting", "`database` must be a postgresql:// URL.") from None
             except ImportError:
                 raise SicError("bad_setting", "PostgreSQL needs the extra [postgres].") from None
@@ -67,7 +65,7 @@ class Database:
             yield session
             session.commit()
 
-    def write_even_if_full(self, change: Callable[[Session], Result]) -> Result:
+    def write_even_if_full[Result](self, change: Callable[[Session], Result]) -> Result:
         """Where the journal does not fit on the disk it is kept in memory, which a crash would not survive."""
         try:
             with self.writing() as session:

@@ -94,6 +94,6 @@ class Record(SQLModel, table=True):
         texts = {name: getattr(self, name) or "" for name in ("status", "origin", "url", "method", "model")}
         return texts | {"scale": self.scale or 1.0, "confidence": self.confidence}
 
-    def with_box(self, box: Box | None) -> "Record":
+    def with_box(self, box: Box | None) -> Record:
         self.x1, self.y1, self.x2, self.y2 = box or (None,) * 4
         return self

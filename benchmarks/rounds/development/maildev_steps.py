@@ -94,7 +94,7 @@ def opening(sentence, words):
 def listed(*subjects):
     def test(page):
         items = page.locator(".email-item").all_inner_texts()
-        return len(items) == len(subjects) and all(map(str.__contains__, items, subjects))
+        return len(items) == len(subjects) and all(map(str.__contains__, items, subjects, strict=False))
 
     return test
 
