@@ -2,10 +2,6 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
-
-Value = TypeVar("Value")
-Source = TypeVar("Source")
 
 
 class BatchCache[Value]:
@@ -18,7 +14,7 @@ class BatchCache[Value]:
     def put(self, key: Hashable, value: Value) -> None:
         self._values[key] = value
 
-    def get(
+    def get[Source](
         self,
         sources: Sequence[Source],
         key: Callable[[Source], Hashable],

@@ -115,7 +115,8 @@ def _likeliest(viable: list[Candidate]) -> list[Candidate]:
     first, sure = viable[0], viable[0].confidence or 0
     rivals = [c for c in viable if (c.confidence or 0) > max(sure * RIVAL_SHARE, 0.05) and c.fit >= first.fit]
     if len(rivals) > 1:
-        return rivals if first.fit > Fit.UNRELATED else []
+        is_likely = sum(c.confidence or 0 for c in rivals) >= LEAST_CONFIDENCE[first.fit]
+        return rivals if first.fit > Fit.UNRELATED and is_likely else []
     # The model's choice must not pass over an element that has the phrase's very words.
     is_outdone = first.fit == Fit.UNRELATED and any(c.fit == Fit.EXACT and c.node.control for c in viable)
     return [first] if sure >= LEAST_CONFIDENCE[first.fit] and not is_outdone else []

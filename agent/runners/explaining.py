@@ -14,6 +14,7 @@ from sic.grounding.language.steps import Step
 AS_A_LABEL = "(If the page has these words as one label, it is taken as that.)"
 _COMPARISONS = {
     "is": "is",
+    "tells": "says, in any words,",
     "holds": "contains",
     "starts": "starts with",
     "ends": "ends with",
@@ -153,6 +154,10 @@ def _claim(claim: Claim, denied: bool = False) -> str:
             return _claim(claim.claim, not denied)
         case claims.Readings():
             return _claim(claim.claims[0], denied)
+        case claims.Stated(claim=None):
+            return f'a row or a list of details {"denies" if denied else "bears out"} "{claim.said}"'
+        case claims.Stated(claim=inner):
+            return _claim(inner, denied)
         case claims.Joined():
             joint = ", and that " if claim.needs_all != denied else ", or that "
             return joint.join(_claim(part, denied) for part in claim.claims)

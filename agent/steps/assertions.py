@@ -6,7 +6,7 @@ from sic.agent.errors import DialogOpen, NotYet
 from sic.agent.finding.finder import Sighting, Unfound
 from sic.agent.finding.looks import Look
 from sic.agent.finding.timer import Rest
-from sic.agent.steps import counting, presence, reading, sorting, states
+from sic.agent.steps import counting, presence, reading, sorting, statements, states
 from sic.agent.steps.findings import Finding, compare
 from sic.agent.steps.pointing import inside
 from sic.agent.steps.stage import Stage
@@ -77,6 +77,8 @@ def _is_in_dialog(claim: Claim, text: str, stage: Stage) -> bool:
     match claim:
         case claims.Readings():
             return any(_is_in_dialog(one, text, stage) for one in claim.claims)
+        case claims.Stated(claim=inner) if inner:
+            return _is_in_dialog(inner, text, stage)
         case claims.Visible() | claims.Says():
             readings = claim.subject.filled(stage.values.fill).readings
             is_dialog = any(p.kind and p.kind.name in ("dialog", "message") and not p.name.marked for p in readings)
@@ -106,6 +108,8 @@ class _Judge:
                     if findings[-1].holds is not None:
                         return findings[-1]
                 return next((finding for finding in findings if not finding.sighting), findings[0])
+            case claims.Stated():
+                return self._stated(claim, may_recall)
             case claims.Joined():
                 return self._joined(claim, may_recall)
         try:
@@ -114,6 +118,12 @@ class _Judge:
             return Finding(None, str(problem), sighting=problem.sighting)
         except _Undecidable as problem:
             return Finding(None, str(problem))
+
+    def _stated(self, claim: claims.Stated, may_recall: bool) -> Finding:
+        finding = statements.judge(self._stage, claim.statement)
+        if finding.holds is None and claim.claim:
+            return self.of(claim.claim, may_recall)
+        return finding
 
     def _joined(self, claim: claims.Joined, may_recall: bool) -> Finding:
         findings = []
@@ -160,6 +170,9 @@ class _Judge:
     def _says(self, subject: Reference, expected: Expected, may_recall: bool) -> Finding:
         stage = self._stage
         stage.looks.mind(texts=[expected.text])
+        if expected.how == "tells" and stage.looks.now() and not subject.has_marks and may_recall:
+            if compare(expected, [text for text in stage.page.glimpsed() if text not in stage.text_before]):
+                return Finding(True, "")
         is_any = any(
             p.kind and p.kind.name in ANY_OF and not p.name.marked and p.ordinal is None for p in subject.readings
         )
@@ -188,7 +201,10 @@ class _Judge:
         node, values = found.node, self._stage.values
         texts = reading.texts_of(self._stage, found, look)
         is_field = node.role in VALUED and found.text is None
-        if found.areas and expected.how in ("is", "holds"):
+        if expected.how == "tells":
+            lines = [look.scene.text(area.start, area.end) for area in found.areas]
+            holds = compare(expected, [*lines, *texts[: not lines or len(texts[0]) < 200]])
+        elif found.areas and expected.how in ("is", "holds"):
             entered = [n.value for n in inside(found, look) if n.value and "secret" not in n.states]
             holds = compare(
                 replace(expected, how="holds"), [*texts, *entered, *([found.title.piece] if found.title else [])]

@@ -8,6 +8,9 @@ from sic.agent.finding.finder import Sighting
 from sic.agent.finding.timer import Rest
 from sic.grounding.language.claims import Expected
 from sic.grounding.language.words import NUMBER, numbers_in, occurrences
+from sic.grounding.matching.gist import tells
+
+_SENTENCE = re.compile(r"\n|(?<=[.!?])\s")
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Finding:
 
 def compare(expected: Expected, texts: list[str], is_prose: bool = False) -> bool | None:
     """`texts` are one text as written and as drawn. None where only its case differs from a quotation's."""
+    if expected.how == "tells":
+        return True if any(tells(expected.text, line) for text in texts for line in _SENTENCE.split(text)) else None
     answers = {_compare(expected, text, not expected.is_quoted) for text in texts}
     if True in answers or None in answers:
         return True if True in answers else None

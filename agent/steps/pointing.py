@@ -32,6 +32,8 @@ def handle_of(candidate: Candidate, look: Look, opens: bool = False) -> Node:
         return node
     own = inside(candidate, look)
     texts = [n for n in own if n.piece]
+    if node.role == "cell" and len(controls := [n for n in own if n.control is n]) == 1:
+        return controls[0]
     if candidate.title and candidate.title in own and not (opens and not candidate.title.control):
         return candidate.title
     links = [n for n in own if n.role == "link" and look.scene.words(n)]
@@ -141,7 +143,7 @@ def expand(stage: Stage, step: steps.Expand) -> None:
 def close(stage: Stage, step: steps.Close) -> None:
     def shut(found: Candidate, look: Look) -> None:
         node, structure = found.node, look.matcher.structure
-        for area in found.areas or structure.areas_of(node)[:3]:
+        for area in found.areas or structure.areas_of(node.enclosing("tab") or node)[:3]:
             matcher = look.matcher.limited_to((area,))
             for lookup in (decide(matcher.rank(closer, needs.GOAL)) for closer in _CLOSERS):
                 closers = [lookup.chosen] if isinstance(lookup, Found) else getattr(lookup, "equals", [])

@@ -1,8 +1,10 @@
 """Reads values from the page."""
 
 from sic.agent.errors import NotYet
+from sic.agent.finding.finder import PLAIN_COST, Unfound, Wanted
 from sic.agent.finding.looks import Look
 from sic.agent.finding.timer import Rest
+from sic.agent.steps import statements
 from sic.agent.steps.pointing import inside, is_on
 from sic.agent.steps.stage import Stage
 from sic.grounding.language import lexicon, steps
@@ -53,17 +55,34 @@ def read(stage: Stage, subject: Reference) -> str:
     wanted = stage.wanted(subject, needs.VALUE, acts=False)
 
     def attempt() -> str:
-        found, look = stage.find(wanted, Rest.SETTLED)
+        if (field := statements.field_for(stage, wanted)) is not None:
+            return field
+        found, look = _one_value(stage, wanted)
         if is_partial(found, look):
             stage.looks.ask(words=None)
             found, look = stage.find(wanted, Rest.SETTLED)
         text = texts_of(stage, found, look)[0]
         if not text and not stage.timer.is_at_rest(look.outline.pulses) and stage.timer.left > 0.2:
             raise NotYet("It is still empty.")
+        if not text and found.node.role not in VALUED | {"cell"} and found.cost > PLAIN_COST:
+            raise NotYet(f'What fits "{subject.text}" best holds no text.')
         stage.note(with_picture=False)
         return text
 
     return stage.timer.retry(attempt)
+
+
+def _one_value(stage: Stage, wanted: Wanted) -> tuple[Candidate, Look]:
+    """Several elements are as good as one, if they hold the same."""
+    try:
+        return stage.find(wanted, Rest.SETTLED)
+    except Unfound as problem:
+        look, equals = problem.sighting.look, getattr(problem.sighting.lookup, "equals", [])
+        texts = {texts_of(stage, one, look)[0] for one in equals}
+        if len(texts) != 1 or not all(texts) or not stage.finder.is_ready(problem.sighting):
+            raise
+        stage.adopt(equals[0].node, wanted.reference.text)
+        return equals[0], look
 
 
 def remember(stage: Stage, step: steps.Remember) -> None:

@@ -19,11 +19,13 @@ from sic.grounding.language.claims import (
     Readings,
     Says,
     Sorted,
+    Stated,
     Visible,
 )
 from sic.grounding.language.lexicon import Relation
 from sic.grounding.language.patterns import Captures, after, fits, number_of, openings
 from sic.grounding.language.phrases import Qualifier, Reference, named, reference
+from sic.grounding.language.statements import comparison_of, statement_of
 from sic.grounding.language.tokens import Span, Token
 
 MAX_READINGS, MAX_JOINTS = 24, 8
@@ -40,7 +42,10 @@ _IT = f"([the] [page|browser|document|tab|browser tab|window] title | [the] titl
 _URL = "[the] [page|current|browser] (url|page address|address bar)"
 _HOW = "(<hold> | (start|starts|begin|begins|end|ends) (with|in) | match | matches [the pattern] | equal | equals)"
 _AFTERTHOUGHTS = frozenset({".", ",", "!", "anymore", "now", "again", "yet", "anywhere", "too", "correctly", "longer"})
-_FINITE = frozenset("is are was were should must does do not".split())
+_FINITE = frozenset("is are was were should must does do not been".split())
+_CONTROL_NOUNS = frozenset(
+    "button link field input box checkbox dropdown tab icon heading switch toggle option".split()
+)
 _MARKS = '"“”„'
 
 
@@ -78,13 +83,7 @@ class _Fit:
 
     @property
     def comparison(self) -> Comparison:
-        words = self.parts["compare"].words if "compare" in self.parts else ("exactly",)
-        if words[0] in ("at", "no"):
-            return "<=" if words[1] in ("most", "more") else ">="
-        sign = lexicon.OPENINGS.get(words[0])
-        if sign == ">":
-            return ">=" if "equal" in words else ">"
-        return ("<=" if "equal" in words else "<") if sign else "is"
+        return comparison_of(self.parts["compare"].words) if "compare" in self.parts else "is"
 
     @property
     def how(self) -> Comparison:
@@ -152,6 +151,10 @@ def _denied(fit: _Fit, claim: Claim, is_opposite: bool = False) -> Claim:
 
 
 def _counted(fit: _Fit) -> Iterator[Claim]:
+    if fit.parts["n"].words == ("no",) and "owner" not in fit.parts and "not" not in fit.parts:
+        if not any(phrase.is_plural for phrase in reference(fit.parts["subject"]).readings):
+            yield from _visible(replace(fit, parts=fit.parts | {"not": fit.parts["n"]}))
+            return
     owner = (Qualifier(Relation.IN, reference(fit.parts["owner"])),) if "owner" in fit.parts else ()
     yield _denied(fit, Counts(fit.reference("subject", *owner), fit.amount), "gone" in fit.parts)
 
@@ -195,7 +198,9 @@ def _is_list_of_literals(fit: _Fit) -> bool:
 
 def _property(fit: _Fit) -> Iterator[Claim]:
     """`the Kettle row has the status Paid`."""
-    if fit.parts["property"].words[0] not in ("no", "not") and not fit.parts["property"].is_literal:
+    name, value = fit.parts["property"], fit.parts["expected"]
+    is_one_name = name.place[1] + 1 == value.place[0] and name.tokens[-1].text.istitle() and value.text.istitle()
+    if name.words[0] not in ("no", "not") and not name.is_literal and not (is_one_name and len(name) == 1):
         subject = reference(fit.parts["property"]).qualified(Qualifier(Relation.OF, fit.reference("subject")))
         yield _denied(fit, Says(subject, fit.expected()))
 
@@ -238,12 +243,26 @@ def _chosen(fit: _Fit) -> Iterator[Claim]:
     yield _denied(fit, Says(fit.reference("subject"), fit.expected("holds")))
 
 
+def _told(fit: _Fit) -> Iterator[Claim]:
+    """`a banner says that the record was created`: the gist of a message, in other words than its own."""
+    told = fit.parts["expected"]
+    if len(told) > 1 and not told.tokens[0].is_literal and sum(token.text.islower() for token in told.tokens) > 1:
+        subject = fit.reference("subject") if "subject" in fit.parts else reference(Span.of("the page"))
+        if "that" in fit.span.words or not any(
+            p.kind and p.kind.name in ("field", "dropdown") for p in subject.readings
+        ):
+            yield _denied(fit, Says(subject, Expected(told.text, "tells", False)))
+
+
 _Build = Callable[[_Fit], Iterator[Claim]]
 _SORTED = "(sorted|ordered) [in] [<direction>] [order] by {column} [,] [in|from] [<direction>] [order]"
-_FOUND = "[<shown>|left|remaining|returned]"
+_FOUND = "[<shown>|left|remaining|returned|open]"
 _COMES = f"({IS} [<shown>] | {DOES} (<appear>|come|comes))"
 _STATE_RULES: list[tuple[str, _Build]] = [
-    (f"{{subject}} {IS} [marked|shown|flagged] [as] ({words}) {WHERE} [by default]", _in_state(name))
+    (
+        f"{{subject}} {IS} [marked|shown|flagged] [as] ({words}) [with (a|an) {{mark}}] {WHERE} [by default]",
+        _in_state(name),
+    )
     for name, words in lexicon.STATES.items()
 ]
 # The first group with a rule that fits gives all the readings, so that "is not visible" is never a value.
@@ -279,8 +298,9 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
         (f"{{subject}} {DOES} (has|have|shows) {{expected}} (selected|chosen)", _chosen),
         (f"{{subject}} {IS} (<shown>|<gone>) {WHERE}", _visible),
         (f"{{subject}} {DOES} (<appear>|<vanish>) {WHERE}", _visible),
+        (f"{{subject}} (has|have) [<still>] <gone> [away] {WHERE}", _visible),
         (f"{{subject}} {IS} (in|on|among|inside|under) {{place}}", _visible),
-        (f"{{subject}} {IS} (open|opened|loaded) {WHERE}", _visible),
+        (f"{{subject}} {IS} (open|opened|loaded|added|created|attached|defined|left) {WHERE}", _visible),
     ],
     [
         (f"({_PAGE}|it) {DOES} <hold> [<compare>] {{n:number}} {{subject}} {WHERE}", _counted),
@@ -288,6 +308,11 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
     ],
     [
         (f"{{subject}} {DOES} <hold> [the|a] value [of] {{expected}}", lambda fit: _says(_as_equality(fit))),
+        (f"{{subject}} {DOES} <hold> (the|a) (count|number|figure|total) [of] {{expected:number}}", _chosen),
+        (f"{{subject}} {DOES} (default|defaults) to {{expected}}", _says),
+        (f"{{subject}} {DOES} <hold> that {{expected}}", _told),
+        (f"{{subject}} {DOES} <tell> [me|us|you|the user] [that|to|about|for] {{expected}}", _told),
+        (f"(i|we|you|the user) {IS} (told|asked|warned|informed|prompted) [that|to|about|for] {{expected}}", _told),
         (
             f"{{subject}} ({IS} (set to|equal to|filled with|prefilled with) | {DOES} (equal|equals)) {{expected}}",
             _says,
@@ -295,6 +320,10 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
     ],
     [
         (f"{{owner}} {DOES} <hold> [<compare>] {{n:number}} {{subject}} {_FOUND}", _counted),
+        (
+            "{source} (returned|returns|found|finds|matched|matches|gave|yields) [<compare>] {n:number} {subject}",
+            _counted,
+        ),
         (f"{{subject}} {DOES} <hold> <compare> {{n:word}}", _compared),
         (f"{{subject}} {DOES} <hold> [that] {{expected:literal}} {WHERE}", _says),
         (f"{{subject}} {DOES} <hold> {{expected}} (as|in|for|under) {{property}}", _property),
@@ -345,8 +374,16 @@ def _simple(span: Span, scope: tuple[Qualifier, ...]) -> Claim | None:
             for claim in build(_Fit(parts, scope, span))
         )
         if claims := tuple(islice(dict.fromkeys(found), MAX_READINGS)):
-            return claims[0] if len(claims) == 1 else Readings(claims)
+            claim = claims[0] if len(claims) == 1 else Readings(claims)
+            return claim if scope or group in _GROUPS[:2] else stated(span, claim)
     return None
+
+
+def stated(span: Span, claim: Claim | None = None) -> Claim | None:
+    """With its reading as a statement about a record, unless it is plainly about a control."""
+    is_about_control = any(token.text in _CONTROL_NOUNS for token in span.tokens)
+    statement = None if is_about_control else statement_of(span)
+    return Stated(statement, claim, span.text) if statement else claim
 
 
 def _slots(parts: Captures) -> Iterator[Span]:
@@ -358,6 +395,9 @@ def _slots(parts: Captures) -> Iterator[Span]:
 def claim_of(span: Span, scope: tuple[Qualifier, ...] = ()) -> Claim | None:
     span = after("[<courtesy> [,]] [<courtesy> [,]] [<verify>|<wait>]", span) if _has_lead(span) else span
     span = span.without(trailing=_AFTERTHOUGHTS - {"longer"})
+    for parts in fits("according to {place} , {rest} | {rest} [,] according to {place}", span)[:1]:
+        return claim_of(parts["rest"], (*scope, Qualifier(Relation.IN, reference(parts["place"]))))
+    span = after("(one|any) of", span)
     if span.words[-2:] == ("any", "more") and len(span) > 2:
         span = span[:-2]
     for parts in fits("(in|on|inside|within|under|for|at) {place} , {rest}", span):

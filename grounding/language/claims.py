@@ -5,7 +5,7 @@ from typing import Literal
 
 from sic.grounding.language.phrases import Reference
 
-Comparison = Literal["is", "holds", "starts", "ends", "matches", ">", "<", ">=", "<="]
+Comparison = Literal["is", "holds", "tells", "starts", "ends", "matches", ">", "<", ">=", "<="]
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,36 @@ class PageFact:
 
 
 @dataclass(frozen=True)
+class Term:
+    text: str
+    is_marked: bool
+    """It was copied from the page."""
+    how: Comparison | None = None
+    is_predicate: bool = False
+    """It follows "is", so it must be a value, or the label of one that says yes."""
+    may_be_idle: bool = False
+    """It is the subject's noun, or a verb that only leads to a value, as in "is based in Leeds"."""
+    is_quoted: bool = False
+
+
+@dataclass(frozen=True)
+class Statement:
+    terms: tuple[Term, ...]
+    rank: int | None = None
+    quantifier: Literal["", "every", "only"] = ""
+    is_denied: bool = False
+
+
+@dataclass(frozen=True)
+class Stated:
+    """What the page's records say to the statement, or else what it says to the claim."""
+
+    statement: Statement
+    claim: Claim | None
+    said: str
+
+
+@dataclass(frozen=True)
 class Not:
     claim: Claim
 
@@ -75,4 +105,4 @@ class Readings:
     claims: tuple[Claim, ...]
 
 
-Claim = Visible | Says | InState | Counts | Sorted | Precedes | PageFact | Not | Joined | Readings
+Claim = Visible | Says | InState | Counts | Sorted | Precedes | PageFact | Not | Joined | Readings | Stated

@@ -40,7 +40,8 @@ _POINTS = {
     "entry": ("menu item, menu entry, menu option, option, choice, item, entry, command, suggestion, node, folder,"
               " nav item, navigation item, tree item, tree node",
               "menuitem option treeitem radio", f"{_ANY_PRESSED} checkbox switch text", ""),
-    "opener": ("menu, page, section, view, screen, panel, accordion, group, area, dropdown, dropdown menu, filter",
+    "opener": ("menu, page, section, view, screen, panel, accordion, group, area, dropdown, dropdown menu, filter,"
+               " version, mode, toggle",
                "", _ANY_PRESSED, ""),
     "field": ("field, input, box, text field, text box, textbox, input field, input box, text input, bar, filter,"
               " form field, number field, date field, picker, date picker, setting",
@@ -60,6 +61,7 @@ _POINTS = {
     "column heading": ("column header, column heading, column title, header, heading, column, header cell,"
                        " column name", "columnheader", "", ""),
     "cell": ("cell", "cell rowheader", "", ""),
+    "number": ("number, figure, count, amount, percentage, percent", "", "", ""),
     "text": ("text, word, words, label, string, phrase, wording, sentence, paragraph, line, note, hint",
              _ANY_WRITTEN, _ANY_PRESSED, ""),
     "tag": ("tag, chip, badge, pill, label, counter, indicator", "", f"{_ANY_WRITTEN} {_ANY_PRESSED}",
@@ -102,9 +104,9 @@ _REGIONS = {
     "column": ("column, lane", "", "", ""),
     "form": ("form", "form", "", "form"),
     "section": ("section, panel, pane, area, group, box, block, fieldset, region, part, tab, view, heading, container,"
-                " accordion, widget, zone, frame, iframe, preview", "section group", "form dialog sidebar frame",
+                " accordion, widget, zone, frame, iframe, preview, surface, strip", "section group", "form dialog sidebar frame",
                 "panel pane section"),
-    "main": ("main area, main content, content area, main panel, main pane, page body", "main", "", "main content"),
+    "main": ("main area, main content, content area, main panel, main pane, page body, body", "main", "", "main content"),
     "page": ("page, screen, site, app, application, web page, window", "page", "", ""),
 }  # fmt: skip
 

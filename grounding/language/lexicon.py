@@ -32,11 +32,11 @@ RELATIONS = {
 }
 # Words that may lead into a relation, and add nothing to it.
 BEFORE_RELATIONS = (
-    "[,] [(that|which) (is|are)] [shown|displayed|listed|located|found|given|printed|reported|visible|written]"
-    " [just|directly|immediately]"
+    "[,] [(that|which) (is|are|was|were)] [shown|found|given|visible|written|sent|sitting|{how:participle}]"
+    " [right|just|directly|immediately]"
 )
 NAMING = (
-    "named | called | labeled | labelled | titled | entitled | captioned | marked | saying | reading | stating | :"
+    "[now] (named | called | labeled | labelled) | titled | entitled | captioned | marked | saying | reading | stating | :"
     " | (that|which) (says|reads) | with [the] (text|label|name|title|caption|placeholder|tooltip|words)"
 )
 CLASSES = {
@@ -68,11 +68,14 @@ CLASSES = {
     " | on screen | in view | seen | found | included | mentioned",
     "gone": "hidden | gone | invisible | absent | missing | removed | dismissed",
     "appear": "appear | appears | appeared | exist | exists | (show|shows|showed) [up] | (pop|pops|popped) up"
-    " | (come|comes) up | opens | remains",
+    " | (come|comes) up | opens | remains | remain",
     "vanish": "disappear | disappears | disappeared | vanish | vanishes | vanished | (go|goes|went) away | closes",
     "hold": "contain | contains | hold | holds | show | shows | has | have | include | includes | display | displays"
     " | say | says | read | reads | list | lists | mention | mentions | state | states | report | reports | offer"
     " | offers | indicate | indicates | ask | asks | warn | warns | confirms | showing | displaying | carries | gives",
+    "tell": "say | says | tell | tells | state | states | confirm | confirms | complain | complains | warn | warns"
+    " | report | reports | explain | explains | ask | asks | inform | informs | indicates | announces | notes"
+    " | (is|are) about",
     "compare": "(greater|more|higher|larger|bigger|less|fewer|lower|smaller) than [or equal to] | at (least|most)"
     " | over | above | under | below | no (more|fewer|less) than | exactly | only | just | a total of",
 }  # fmt: skip
@@ -100,6 +103,7 @@ DEEDS = (COMMANDS | STEP_VERBS | _set(
     "get see bring reveal display list look return narrow keep begin launch jump access inspect review include"
     " exclude commit store put take leave say let find give use drop wipe empty limit restrict reverse flip highlight"
     " activate trigger fold unfold head pull drill complete perform do try throw back abandon abort kick stay record"
+    " tidy format rate answer name describe toggle enlarge shrink minimise maximise minimize maximize wrap flag"
 )) - {"if", "new", "right", "double"}  # fmt: skip
 BARE_PURPOSES = _set("continue proceed confirm save submit search finish apply cancel close dismiss sort filter exit")
 # Verbs whose object does not exist yet, or is not on this page.
@@ -107,6 +111,7 @@ BEGINNINGS = _set("open go navigate create add start begin switch return show vi
 
 ARTICLES = _set("the a an my your our this that these those its their his her some any")
 SMALL_WORDS = ARTICLES | _set("of to for and or in on at by with me i is s it as from")
+PLACING = _set("of for in on at from under above below beside near with")
 PRONOUNS = _set("it them this that there")
 NEGATORS = _set("not no non never without don't un undo")
 # Nouns that say nothing about which thing is meant.
@@ -118,7 +123,7 @@ THINGS = _set(
 DESCRIPTIONS = _set(
     "small little tiny big large round square main primary current currently visible open opened displayed shown"
     " same only single empty blank existing newly created added remaining actual whole entire floating inline global"
-    " confirmation own full exact overall"
+    " confirmation own full exact overall plain chosen usual normal regular"
 )
 ORDINALS = {
     word: rank
@@ -170,6 +175,17 @@ SYNONYMS = [
         "edit, modify, change",
         "add, create, new, add new, create new",
         "save, submit, apply",
+        "submit, send",
+        "show, reveal, display, view",
+        "continue, next, proceed",
+        "confirm, ok, yes",
+        "docs, documentation",
+        "arguments, args",
+        "information, info",
+        "statistics, stats",
+        "configuration, config",
+        "required, missing, mandatory, blank, empty",
+        "select, pick, choose",
         "close, dismiss",
         "cancel, discard, abort",
         "search, find, look up",
@@ -185,7 +201,7 @@ SYNONYMS = [
         "phone, telephone, phone number",
         "quantity, qty",
         "number, count, total",
-        "sender, from",
+        "sender, from, sent",
         "recipient, to",
         "id, number",
     )
@@ -208,6 +224,11 @@ SYMBOLS = {
     **dict.fromkeys("★☆", "star"),
     **{"⋮": "kebab", "⚙": "gear", "🗑": "trash", "🔍": "search"},
 }
+# What may follow a phrase and only comment on it.
+COMMENTS = (
+    "(, | - | – | —) {first:aside} [{rest}] | [,] (without | while | leaving | rather than | instead of | not) {rest}"
+    " | [,] (as well | this time | once more | first | for now) | with {what} still {rest}"
+)
 SECRET_NOUNS = _set("password passcode passphrase pin token secret")
 # Nouns that ask for what a thing holds: "the value of Total" is "Total".
 CONTENTS = _set("value text content contents wording figure reading amount")

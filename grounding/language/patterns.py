@@ -14,6 +14,7 @@ from sic.grounding.language import lexicon
 from sic.grounding.language.tokens import Span
 
 MAX_FITS = 12
+_ASIDES = frozenset("which since as because just so it's it".split())
 Captures = dict[str, Span]
 
 
@@ -30,13 +31,20 @@ def is_purpose(span: Span) -> bool:
         return True
     if len(words) < 2 or words[0] != "to" or not span.tokens[1].text.islower():
         return False
-    return words[1].removeprefix("re-") in (lexicon.DEEDS if len(words) > 2 else lexicon.BARE_PURPOSES)
+    has_object = len(words) > 3 and words[1] not in lexicon.ARTICLES and words[2] in lexicon.ARTICLES - {"that"}
+    return has_object or words[1].removeprefix("re-") in (lexicon.DEEDS if len(words) > 2 else lexicon.BARE_PURPOSES)
 
 
 SHAPES: dict[str, Callable[[Span], bool]] = {
     "literal": lambda span: span.is_literal,
     "word": lambda span: len(span) == 1,
     "number": lambda span: len(span) == 1 and number_of(span.words[0]) is not None,
+    "participle": lambda span: (
+        len(span) == 1 and span.text.islower() and span.text.endswith("ed") and len(span.text) > 4
+    ),
+    "aside": lambda span: (
+        len(span) == 1 and span.text.islower() and (span.text.endswith("ing") or span.text in _ASIDES)
+    ),
     "purpose": is_purpose,
 }
 

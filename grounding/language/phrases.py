@@ -9,9 +9,9 @@ from itertools import islice, product
 from sic.grounding.language import lexicon
 from sic.grounding.language.kinds import KINDS, NOUNS, Kind
 from sic.grounding.language.lexicon import Relation
-from sic.grounding.language.patterns import after, is_purpose, openings
+from sic.grounding.language.patterns import after, fits, is_purpose, openings
 from sic.grounding.language.tokens import Span, Token
-from sic.grounding.language.words import keys_of, singular
+from sic.grounding.language.words import keys_of, root, singular
 
 MAX_READINGS, MAX_QUALIFIERS, MAX_RELATION_WORDS = 400, 3, 7
 _NTH = re.compile(r"(\d{1,5})(?:st|nd|rd|th)")
@@ -46,6 +46,13 @@ class Name:
         return keys_of(self.text)
 
     @cached_property
+    def head(self) -> frozenset[str]:
+        """The words for the thing itself, where others say whose it is: "price" in "the Kettle's price in euros"."""
+        keys = self.keys[self.keys.index("s") + 1 :] if "s" in self.keys[1:-1] else self.keys
+        end = next((at for at, key in enumerate(keys) if at and key in lexicon.PLACING), len(keys))
+        return frozenset(keys[:end]) - lexicon.SMALL_WORDS
+
+    @cached_property
     def telling(self) -> frozenset[str]:
         """Its keys, less the small words."""
         return (frozenset(self.keys) - lexicon.SMALL_WORDS) or frozenset(self.keys)
@@ -77,6 +84,8 @@ class Phrase:
     is_pronoun: bool = False
     is_definite: bool = False
     """With an article, so that a last word may be a noun for the thing, as in "the Kettle product"."""
+    is_at_hand: bool = False
+    """As "this order" is: the page is about it."""
     is_plural: bool = False
     is_goal: bool = False
     """It says what a control does, and not what it is called."""
@@ -202,6 +211,8 @@ def _cores(span: Span) -> Iterator[tuple[Span, float, tuple[Qualifier, ...]]]:
         appears = openings("(that|which) [just] (appears|opens|appeared|opened|pops up|comes up)", span[at:])
         if is_purpose(span[at:]) or len(words) - at in appears:
             yield span[:at].without(trailing=_AFTERTHOUGHTS), 0.02, ()
+        elif not span.tokens[at].text.istitle() and fits(lexicon.COMMENTS, span[at:]):
+            yield span[:at].without(trailing=_AFTERTHOUGHTS), 0.25, ()
     if "(" in words[1:] and ")" in words[(start := words.index("(", 1)) + 2 :]:
         end = words.index(")", start + 2)
         aside = span[start + 1 : end]
@@ -221,7 +232,12 @@ def _links(span: Span) -> Iterator[_Link]:
         for relation, rule in lexicon.RELATIONS.items():
             for length in openings(f"{lexicon.BEFORE_RELATIONS} ({rule})", span[start:]):
                 meanings.setdefault(start + length, []).append(relation)
-        if span.words[start] == "," and len(span) > start + 1 and _places(span[start + 1 :]):
+        word, before = span.words[start], span.words[:start]
+        if word == "between" or (word == "and" and "between" in before):
+            meanings[start + 1] = [Relation.BESIDE, Relation.BELOW if word == "between" else Relation.ABOVE]
+        if word in ("that", "which", "who") and openings("{state:participle}", span[start + 1 :]):
+            meanings.setdefault(start + 1, [Relation.HOLDING])
+        if word == "," and len(span) > start + 1 and _places(span[start + 1 :]):
             meanings.setdefault(start + 1, [Relation.IN])
         yield from ((start, end, tuple(found)) for end, found in meanings.items() if end < len(span))
 
@@ -257,7 +273,8 @@ def _heads(span: Span) -> tuple[Phrase, ...]:
         return (Phrase(is_pronoun=True),)
     heads = [Phrase(Name.of(span.tokens))] if span.words[0] not in ("the", "a", "an") or span.text[0].isupper() else []
     rest = after("[all [of]] [" + "|".join(sorted(lexicon.ARTICLES)) + "]", span)
-    start = Phrase(is_definite=len(rest) < len(span))
+    is_at_hand = span.words[0] in ("this", "that") or rest.words[0] in ("open", "current", "opened")
+    start = Phrase(is_definite=len(rest) < len(span), is_at_hand=is_at_hand)
     if span.words[0] in ("its", "their", "his", "her") and len(span) > 1:
         start = replace(start, qualifiers=(Qualifier(Relation.OF, _IT, is_optional=True),))
     if places := _places(rest):
@@ -268,7 +285,7 @@ def _heads(span: Span) -> tuple[Phrase, ...]:
         if owner := _POSSESSIVE.fullmatch(token.text) if token.word else None:
             name = owner[1] or owner[2]
             last = (Token(name, name.lower(), token.start, token.start + len(name)),) if name else ()
-            if tokens := span.tokens[:at] + last:
+            if (tokens := span.tokens[:at] + last) and not any(t.text in lexicon.PLACING for t in tokens):
                 of = Qualifier(Relation.OF, reference(Span(span.sentence, tokens)))
                 heads += [replace(head, qualifiers=(*head.qualifiers, of)) for head in _heads(span[at + 1 :])]
     return tuple(dict.fromkeys(heads))
@@ -358,12 +375,18 @@ def goal(span: Span) -> Reference:
 
 def _verb_and_object(span: Span) -> Iterator[Phrase]:
     words = span.words
+    if fits("(continue|proceed) [on] to {place}", span) and not Name.of(span.tokens[1:]).marked:
+        yield Phrase(Name("continue"), doubt=0.3)
     for length in (1, 2) if words[1:2] and words[1] in ("in", "out", "up", "off", "down", "on") else (1,):
         verb, rest = span.tokens[:length], span[length:]
         # Without an article or a name, "delete account" is a label and has no object.
         if not rest or not (rest.words[0] in lexicon.ARTICLES | lexicon.PRONOUNS or Name.of(rest.tokens[:2]).marked):
             continue
         yield Phrase(Name.of(verb), qualifiers=(Qualifier(Relation.OF, reference(rest)),), doubt=0.1)
+        if words[0] == "confirm" and len(deed := rest.without(lexicon.ARTICLES)) == 1:
+            # The button that confirms a deletion says Delete.
+            names = (command for command in lexicon.COMMANDS if root(command) == root(deed.words[0]))
+            yield from (Phrase(Name(name), KINDS["button"], doubt=0.2) for name in (*names, "confirm"))
         for at, word in enumerate(rest.words[1:], 1):
             if word in ("to", "as", "from", "into", "up", "down", "out", "off"):
                 called = Name.of(verb + tuple(t for t in rest.tokens[at:] if t.word not in lexicon.ARTICLES))

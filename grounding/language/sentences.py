@@ -1,6 +1,7 @@
 """Parses a whole sentence: cuts it into clauses, and tells claims from actions."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 
@@ -8,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from sic.grounding.errors import SicError
 from sic.grounding.language import lexicon, steps
-from sic.grounding.language.claim_grammar import claim_of
+from sic.grounding.language.claim_grammar import claim_of, stated
 from sic.grounding.language.claims import Claim, Visible
 from sic.grounding.language.lexicon import Relation
 from sic.grounding.language.patterns import after, fits, openings
@@ -39,7 +40,7 @@ _SURELY_ACTS = (
     " | (press|hit|select|choose|pick|tick|open|expand|collapse|close|clear|delete|remove|sort|go to|switch to)"
     " (the|{rest:literal}) [{rest}]"
 )
-_PLACING = ("in", "into", "on", "inside", "within", "under", "for", "from", "at", "using")
+_PLACING = ("in", "into", "on", "inside", "within", "under", "for", "from", "at", "using", "as")
 _SURELY_CLAIMS = frozenset("is are was were should must does isn't has have".split())
 
 
@@ -68,7 +69,7 @@ def parse(sentence: str) -> Reading:
 
 def parse_claim(sentence: str) -> steps.Expect:
     span = span_of(sentence)
-    if not (claim := _claim(span, ()) or (Visible(reference(span)) if span.is_literal else None)):
+    if not (claim := _claim(span, ()) or (Visible(reference(span)) if span.is_literal else stated(span))):
         raise NotUnderstood("assertion", span, CLAIM_EXAMPLES)
     return steps.Expect(claim, said=span.text)
 
@@ -77,7 +78,10 @@ def _claim(span: Span, scope: tuple[Qualifier, ...]) -> Claim | None:
     if claim := claim_of(span, scope):
         return claim
     waited = not readings_of(span, scope) and fits("[<courtesy>] (wait for|expect) {subject}", span)
-    return Visible(reference(waited[0]["subject"]).qualified(*scope)) if waited else None
+    if waited:
+        return Visible(reference(waited[0]["subject"]).qualified(*scope))
+    is_subject = span.words[0] in ("the", "this", "only", "every", "each", "all") and not scope
+    return stated(span) if is_subject and not readings_of(span, scope) else None
 
 
 def _plain(span: Span) -> Span:
@@ -89,7 +93,13 @@ def _plain(span: Span) -> Span:
     return span.without(trailing=frozenset({"please", ","}))
 
 
+def _without_lead(span: Span) -> Span:
+    """A courtesy with "and" or a comma in it is no clause of its own."""
+    return after("[<courtesy>] go ahead and | (next|first|then|now|finally|please) ,", span)
+
+
 def _sequence(span: Span) -> Reading:
+    span = span if fits("[<courtesy>] <verify> {rest}", span) else _without_lead(span)
     for parts in fits("[<courtesy>] if {claim} (, [then]|then) {rest}", span):
         if (claim := claim_of(parts["claim"])) and (rest := _sequence(parts["rest"])):
             return (steps.If(claim, rest, said=f"if {parts['claim'].text}"),)
@@ -108,7 +118,8 @@ def _sequence(span: Span) -> Reading:
             if not following:
                 readings.append(own)
             elif (_plain(clause).words[0] not in lexicon.DEEDS and _is_goal(own) and not clause[:1].text.islower()) or (
-                _plain(clause).words[0] in _PLACING and _is_goal(own)
+                _plain(clause).words[0] in (*_PLACING, "next")
+                and (_is_goal(own) or _is_only_a_place(span[end:following], clause))
             ):
                 continue
             elif (
@@ -120,6 +131,11 @@ def _sequence(span: Span) -> Reading:
         return _either(readings)
 
     return starting(0, None)
+
+
+def _is_only_a_place(joint: Span, clause: Span) -> bool:
+    """As in "in the list on the left, ...", where "list" is no verb."""
+    return joint.words == (",",) and not lexicon.STEP_VERBS.intersection(clause.words[2:])
 
 
 def _is_goal(reading: Reading) -> bool:
@@ -190,17 +206,9 @@ def _either(readings: list[Reading]) -> Reading:
 def _clause(whole: Span, scope: tuple[Qualifier, ...] = (), said: Span | None = None) -> Reading:
     span = _plain(whole)
     said = said or span
-    for parts in fits(f"({'|'.join(_PLACING)}|next to) {{place}} [,|:] {{rest}}", span):
-        rest = _plain(parts["rest"])
-        is_verb = rest.words[0] in lexicon.DEEDS and rest.text[0].islower()
-        has_comma = span.words[-len(parts["rest"]) - 1] in ",:" or "," not in span.words
-        if is_verb and has_comma and parts["place"].words[-1] not in lexicon.ARTICLES | {","}:
-            relations = {"for": Relation.OF, "under": Relation.BELOW, "next": Relation.BESIDE}
-            place = Qualifier(relations.get(span.words[0], Relation.IN), reference(parts["place"]))
-            if (span.words[-len(parts["rest"]) - 1] in ",:" or rest.words[0] in lexicon.STEP_VERBS) and (
-                reading := _clause(rest, (*scope, place), said)
-            ):
-                return reading
+    placed = list(_placed(span, scope, said))
+    if reading := _either([one for is_parted, one in placed if is_parted][:1] or [one for _, one in placed][:3]):
+        return reading
     # A label may begin like a verb, as in "Enable alerts is checked", which must not check it.
     if not fits(_SURELY_ACTS, span) and _may_claim(span) and (claim := _claim(whole, scope)):
         return (steps.Expect(claim, said=said.text),)
@@ -209,6 +217,23 @@ def _clause(whole: Span, scope: tuple[Qualifier, ...] = (), said: Span | None = 
         readings = [(steps.Click(goal(span).qualified(*scope)),)]
     hidden = hide_values(said, [step for reading in readings for step in every_step(reading)])
     return _either([tuple(step if step.said else replace(step, said=hidden) for step in one) for one in readings])
+
+
+def _placed(span: Span, scope: tuple[Qualifier, ...], said: Span) -> Iterator[tuple[bool, Reading]]:
+    """The readings of a clause that opens with its place, and whether a comma parts the two."""
+    for parts in fits(f"({'|'.join(_PLACING)}|next to) {{place}} [,|:] {{rest}}", span):
+        rest, is_parted = _plain(parts["rest"]), span.words[-len(parts["rest"]) - 1] in (",", ":")
+        is_verb = rest.words[0] in (lexicon.DEEDS if is_parted else lexicon.STEP_VERBS) and rest.text[0].islower()
+        if (
+            is_verb
+            and (is_parted or "," not in span.words)
+            and parts["place"].words[-1] not in lexicon.ARTICLES | {","}
+        ):
+            relations = {"for": Relation.OF, "as": Relation.OF, "under": Relation.BELOW, "next": Relation.BESIDE}
+            place = Qualifier(relations.get(span.words[0], Relation.IN), reference(parts["place"]))
+            is_two_verbs = len(rest) > 1 and rest.tokens[1].text in lexicon.STEP_VERBS
+            if not is_two_verbs and (reading := _clause(rest, (*scope, place), said)):
+                yield is_parted, reading
 
 
 def _may_claim(span: Span) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import groupby
 
 from sic.grounding.language import lexicon, steps
 from sic.grounding.language.keys import chord_of
@@ -70,7 +71,8 @@ def _one(make: Callable[[_Fit], Step | None]) -> _Build:
 
 def _cuts(span: Span) -> list[Span]:
     """The pieces between commas and "and"s."""
-    joints = [-1, *(at for at, word in enumerate(span.words) if word in (",", "and")), len(span)]
+    cuts = (at for at, word in enumerate(span.words) if word in (",", "and") and "between" not in span.words[:at])
+    joints = [-1, *cuts, len(span)]
     return [span[a + 1 : b] for a, b in itertools.pairwise(joints) if b > a + 1] or [span]
 
 
@@ -169,6 +171,14 @@ def _put(fit: _Fit) -> Iterator[Reading]:
 
 
 def _set(fit: _Fit) -> Iterator[Reading]:
+    if fit.parts["target"].words in (("back",), ("over",)):
+        return
+    if old := fit.parts.get("old"):
+        # What it shows now may be all that it is known by.
+        own = fit.reference()
+        shown = (replace(p, doubt=p.doubt + 0.1) for p in reference(old).qualified(*fit.scope).readings)
+        yield (steps.Set(Reference(own.text, (*own.readings, *shown)), fit.value(may_describe=True)),)
+        return
     yield (steps.Set(fit.reference(), fit.value(may_describe=True)),)
 
 
@@ -218,7 +228,8 @@ def _by_means(fit: _Fit) -> Iterator[Reading]:
     """`close the dialog with the X button`: the means is the target, and the goal's object may say which."""
     aim, means = fit.parts["goal"], fit.reference()
     is_control = any(phrase.kind and phrase.kind.extent == "point" for phrase in means.readings)
-    if aim.words[0] not in lexicon.DEEDS or aim.words[0] in ("click", "press", "tap", "type", "enter", "fill"):
+    is_verb = aim.words[0] in lexicon.DEEDS or (len(aim) > 1 and aim.words[1] in lexicon.ARTICLES)
+    if not is_verb or aim.words[0] in ("click", "press", "tap", "type", "enter", "fill"):
         return
     if fit.has("with", "using", "via", "through", "from") and not is_control and not fit.has("using", "via"):
         return
@@ -227,12 +238,55 @@ def _by_means(fit: _Fit) -> Iterator[Reading]:
     if fit.has("pressing", "hitting", "with", "using") and (key := chord_of(_key_name(fit.parts["target"]), False)):
         yield (steps.Press(None, key),)
         return
+    if aim.words[0] in ("sort", "order") and "by" in aim.words and {"that", "its"} & set(fit.parts["target"].words):
+        yield from readings_of(aim, fit.scope)
+        return
     if len(aim) > 1:
         about = reference(after("{verb:word} [to|up|out|off|back to|by]", aim))
         is_optional = aim.words[0] in lexicon.BEGINNINGS or not (about.is_marked or about.is_ranked)
         is_optional &= not (about.is_marked and {"its", "their", "his", "her"} & set(fit.parts["target"].words))
         means = means.qualified(Qualifier(Relation.OF, about, is_optional))
     yield (steps.Click(means),)
+
+
+def _by_doing(fit: _Fit) -> Iterator[Reading]:
+    """`mark Ada as done by ticking her checkbox`: what follows "by" is the step."""
+    doing, aim = fit.parts["doing"], fit.parts["goal"]
+    if verb := _GERUNDS.get(doing.words[0]):
+        first = replace(doing.tokens[0], text=verb, word=verb)
+        refers_back = bool({"its", "their", "his", "her"} & set(doing.words))
+        names = [span for span in _marked_runs(aim[1:]) if refers_back]
+        scope = tuple(Qualifier(Relation.OF, reference(name)) for name in names[:1])
+        yield from readings_of(Span(doing.sentence, (first, *doing.tokens[1:])), fit.scope + scope)
+
+
+def _marked_runs(span: Span) -> list[Span]:
+    """The runs of words that were copied from the page."""
+    runs = groupby(span.tokens, key=lambda token: bool(Name.of((token,)).marked))
+    return [Span(span.sentence, tuple(tokens)) for is_marked, tokens in runs if is_marked]
+
+
+def _answered(fit: _Fit) -> Iterator[Reading]:
+    """`rate the course 4` and `say Yes to cookies` name an option, and say loosely what it is for."""
+    option = Phrase(Name.of(fit.parts["option"].tokens), KINDS["entry"], doubt=0.3)
+    about = (Qualifier(Relation.OF, fit.reference(), is_optional=not fit.reference().has_marks),)
+    if _marked_runs(fit.parts["option"]) == [fit.parts["option"]]:
+        yield (steps.Select(Reference(fit.parts["option"].text, (replace(option, qualifiers=about),))),)
+
+
+def _anything_into(fit: _Fit) -> Iterator[Reading]:
+    """Whatever the verb, a quotation that goes in a field is typed."""
+    is_field = any(p.kind and p.kind.name in ("field", "editor") for p in fit.reference().readings)
+    if is_field and fit.span.words[0] not in lexicon.STEP_VERBS | lexicon.COMMANDS | lexicon.ARTICLES:
+        yield (steps.Type(fit.reference(), fit.value()),)
+
+
+def _named(fit: _Fit) -> Iterator[Reading]:
+    """`name the project Apollo`."""
+    about = Qualifier(Relation.OF, fit.reference(), is_optional=True)
+    names = (f"{fit.parts['target'].without(lexicon.ARTICLES).text} name", "name", "title")
+    phrases = (Phrase(Name(name), qualifiers=(about,) * bool(at), doubt=0.2 * at) for at, name in enumerate(names))
+    yield (steps.Type(Reference("the name", tuple(phrases)), fit.value()),)
 
 
 def _key_name(span: Span) -> str:
@@ -247,6 +301,12 @@ def _or_goal(build: _Build) -> _Build:
         yield (steps.Click(goal(fit.span).qualified(*fit.scope)),)
 
     return both
+
+
+def _or_option(fit: _Fit) -> Iterator[Reading]:
+    """`add Bergen to the selection`."""
+    if {"selection", "filter", "filters"} & set(fit.parts["target"].words):
+        yield from _or_goal(_answered)(fit)
 
 
 def _visit(fit: _Fit) -> Iterator[Reading]:
@@ -279,7 +339,13 @@ def _replace(fit: _Fit) -> Iterator[Reading]:
         yield (steps.Replace(fit.target, fit.value("old"), fit.value()),)
 
 
-_CLICKING = "by (clicking|pressing|tapping|hitting|choosing|selecting|using) [on]"
+_GERUNDS = {
+    "ticking": "tick", "checking": "check", "unticking": "untick", "unchecking": "uncheck", "entering": "enter",
+    "typing": "type", "setting": "set", "dragging": "drag", "double-clicking": "double-click", "toggling": "toggle",
+    "clearing": "clear", "picking": "pick", "choosing": "choose", "selecting": "select", "hovering": "hover",
+    "right-clicking": "right-click", "opening": "open", "expanding": "expand", "searching": "search",
+}  # fmt: skip
+_CLICKING = "by (clicking|pressing|tapping|hitting|using) [on]"
 _PAGE = "[the|this] [current|whole] (page|screen|browser)"
 _KEYS = "(press|hit) [the] {keys} [key|keys] [on the keyboard] [{n:number} [times]]"
 _SORT = "(sort|order) [{owner}] [in] [<direction>] [order] by {target} [,] [in|from] [<direction>] [order]"
@@ -330,6 +396,7 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
         ("(append|add) {value} (to|at) the end of {target} | append {value} to {target}",
          _one(lambda fit: steps.Type(fit.reference(), fit.value(), appends=True))),
     ],
+    [("{goal} [,] by {doing}", _by_doing)],
     [
         ("(fill|populate|complete|overwrite) [in|out] {target} with {value}", _typed),
         ("(type|enter|write) (in|into) {target} (: {value}|{value:literal})", _typed),
@@ -343,6 +410,9 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
         ("<type> {value} (for|under|on|to|at) {target}", _typed),
         ("<change> {target} [from {old}] [back] to {value}", _set),
         ("<put> {value} (<into>|as|for|under|on|to) {target}", _put),
+        ("answer {target} with {value}", _set),
+        ("(name|call|title) {target} {value:word}", _named),
+        ("{goal} {value:literal} (in|into) {target}", _anything_into),
         ("(move|slide) {target} to {value:number}", _set),
         ("{goal} [as {user:word}] (with|using) {pairs}", _with_values),
     ],
@@ -362,10 +432,15 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
         ("<choose> {target}", _or_goal(_each(steps.Select))),
         ("<choose> {option} (from|in|for|as|under|on) {target} | <choose> {option}", _choose),
         ("filter [{owner}] by {target} [:] {option:literal}", _choose),
+        ("rate {target} [as|with] [a] {option:word} [stars] | (say|answer|vote) {option} (to|for|on) {target}",
+         _or_goal(_answered)),
+        ("(add|include) {option} (to|in) {target} [as well|too]", _or_option),
+        ("(show|display) {option:number} {target} per page", _answered),
         ("(toggle|flip) {target}", _or_goal(_one(lambda fit: steps.Tick(fit.reference(), None)))),
         ("(expand|unfold) {target}", _or_goal(_one(lambda fit: steps.Expand(fit.reference(), True)))),
         ("(collapse|fold) {target}", _or_goal(_one(lambda fit: steps.Expand(fit.reference(), False)))),
         ("(close|dismiss) {target}", _or_goal(_one(lambda fit: steps.Close(fit.reference())))),
+        ("{target} (-|–|—|,|:) (click|press|tap|open) [on] (it|that)", _one(lambda fit: steps.Click(fit.reference()))),
         ("<click> {target}", _each(steps.Click, whole_first=True)),
         ("<visit> {target}", _visit),
         ("(find|locate|where is) {target}", _or_goal(_one(lambda fit: steps.Reveal(fit.reference())))),

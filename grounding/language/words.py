@@ -50,7 +50,7 @@ def keys_of_code(names: str) -> tuple[str, ...]:
 @lru_cache(20_000)
 def root(key: str) -> str:
     """What "delete", "deleted" and "deletion" share."""
-    return re.sub(r"(?<=\w{3})(?:ation|ion|ing|ed|al|e)$", "", key) if key.isalpha() else key
+    return re.sub(r"(?<=\w{3})(?:ation|ion|ing|ure|ed|al|e)$", "", key) if key.isalpha() else key
 
 
 def numbers_in(text: str) -> list[float]:

@@ -11,13 +11,13 @@ from sic.grounding.matching import needs
 from sic.grounding.matching.names import Likeness, Names
 from sic.grounding.matching.needs import Need
 from sic.grounding.matching.structure import Structure
-from sic.grounding.matching.values import value_beside, value_within
+from sic.grounding.matching.values import is_figure, value_beside, value_within
 from sic.grounding.policy import Candidate, Fit
 from sic.grounding.scene import Node
 
 _COUNTING = ("number of", "count of", "total number of", "how many", "amount of")
 # Kinds whose noun says what holds a value, and not what its label is.
-_HOLDERS = ("field", "cell", "text", "tag", "control", "column heading", "heading")
+_HOLDERS = ("field", "cell", "number", "text", "tag", "control", "column heading", "heading")
 
 
 class Heads:
@@ -36,6 +36,8 @@ class Heads:
                 if candidate.fit == Fit.EXACT and not candidate.objection:
                     lack = need.lack if role_cost is None else f"is not a {phrase.kind and phrase.kind.name}"
                     found.append(replace(candidate, objection=lack or "is of another kind", cost=candidate.cost + 1))
+            elif candidate.fit == Fit.PARTIAL and self._is_in_a_hint(node, phrase):
+                found.append(replace(candidate, objection="only mentions those words"))
             elif not need.wants_value or not self._is_label(candidate, phrase):
                 found.append(
                     candidate.dearer(
@@ -48,9 +50,14 @@ class Heads:
             found += self._by_surroundings(phrase, need, {c.node for c in found if not c.objection})
         if need is needs.SELECT and (not phrase.kind or phrase.kind.name == "entry"):
             found += self._lists_offering(phrase.name)
-        if need.wants_value or (phrase.kind and phrase.kind.name == "cell"):
+        if need.wants_value or (phrase.kind and phrase.kind.name in ("cell", "number")):
             found += self._values(phrase, need)
         return found
+
+    def _is_in_a_hint(self, node: Node, phrase: Phrase) -> bool:
+        """A tooltip that is a whole sentence names many things that its control is not."""
+        bearing = [c for c in self._names.of(node) if phrase.name.telling & set(keys_of(c.text))]
+        return all(not c.is_shown and len(keys_of(c.text)) > 2 * len(phrase.name.keys) + 6 for c in bearing)
 
     def _lists_offering(self, name: Name) -> Iterator[Candidate]:
         for node in self._scene.controls:
@@ -78,6 +85,9 @@ class Heads:
         is_whole = not likeness.unsaid or likeness.unsaid <= lexicon.THINGS
         is_quoted = bool(missing & set(keys_of(name.quotation)))
         is_shown = not self._names.is_wordless(node) and node.role not in VALUED
+        lacks_head = name.head <= missing or (phrase.is_goal and name.keys[0] in missing & lexicon.COMMANDS)
+        if lacks_head and not roots <= {root(key) for key in self._names.own_keys(node)}:
+            return Candidate(node, Fit.CONTRARY, cost + len(missing), f'lacks "{" ".join(sorted(missing))}"')
         if not is_quoted and (is_whole or not is_shown):
             own = {root(key) for key in self._names.own_keys(node)}
             if roots <= own:
@@ -124,6 +134,8 @@ class Heads:
             if role in PRESSED | {"icon", "image"} and self._names.is_wordless(node):
                 return 0 if role != "image" else 0.2
             return 0.4 if role in kind.tolerated and self._names.has_picture(node) else None
+        if kind.name == "number":
+            return 0 if role not in TOGGLES and is_figure(self._scene.words(node) or node.value or "") else None
         if role in kind.roles:
             return 0
         if kind.name == "heading":
@@ -151,6 +163,10 @@ class Heads:
         if kind.name == "heading":
             yield from self._headings(need)
             return
+        if kind.name == "number":
+            figures = [n for n in nodes if self.kind_cost(n, kind) is not None and need.cost_of(n) is not None]
+            yield from (Candidate(n, Fit.EXACT, 0.3 - min(n.size, 60) / 100) for n in figures)
+            return
         for node in nodes:
             kind_cost, role_cost = self.kind_cost(node, kind), need.cost_of(node)
             if kind_cost is not None and role_cost is not None and (kind_cost < 0.5 or kind.name == "dropdown"):
@@ -158,7 +174,7 @@ class Heads:
 
     def _headings(self, need: Need) -> Iterator[Candidate]:
         """The largest type is the likeliest, and a site's banner less so than the page's own heading."""
-        titles = [n for n in self._names.things if n.role in WRITTEN or n.role == "box"]
+        titles = [n for n in self._names.things if n.role in WRITTEN | {"box"} and not is_figure(self._scene.words(n))]
         costs = {n: cost for n in titles if (cost := self.kind_cost(n, KINDS["heading"])) is not None}
         sizes = {n: max(inner.size for inner in self._scene.within(n)) for n in costs}
         order = sorted(set(sizes.values()), reverse=True)
@@ -192,7 +208,7 @@ class Heads:
     def _is_label(self, candidate: Candidate, phrase: Phrase) -> bool:
         """Reading "the Owner" must never give "Owner"."""
         node = candidate.node
-        is_asked_for = phrase.kind is not None and phrase.kind.name not in ("field", "cell")
+        is_asked_for = phrase.kind is not None and phrase.kind.name not in ("field", "cell", "number")
         return node.role in WRITTEN | {"box"} and candidate.fit != Fit.PARTIAL and not is_asked_for
 
     def _values(self, phrase: Phrase, need: Need) -> Iterator[Candidate]:

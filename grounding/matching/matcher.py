@@ -15,11 +15,13 @@ from sic.grounding.matching.heads import Heads
 from sic.grounding.matching.names import Names
 from sic.grounding.matching.needs import Need
 from sic.grounding.matching.regions import Regions
-from sic.grounding.matching.structure import Structure
+from sic.grounding.matching.structure import CHROME, Structure
 from sic.grounding.policy import Area, Candidate, Fit
 from sic.grounding.scene import Node, Scene
 
 MOST_ANCHORS = 60
+# If one of these is not found, it is not there. Any other unquoted place may be in the tester's own words.
+FINDABLE = frozenset({"dialog", "row", "table", "menu", "sidebar", "header", "footer", "card", "tooltip"})
 
 
 class Matcher:
@@ -43,7 +45,7 @@ class Matcher:
                     rival = best.get(candidate.node)
                     if not rival or _order(candidate) < _order(rival):
                         best[candidate.node] = candidate
-            self._ranked[key] = _without_nested(sorted(best.values(), key=_order))
+            self._ranked[key] = _without_nested(sorted(_outshone(list(best.values())), key=_order))
         return self._ranked[key]
 
     def limited_to(self, areas: tuple[Area, ...]) -> Matcher:
@@ -67,14 +69,15 @@ class Matcher:
                 break
             found = self.qualified(found, qualifier, phrase, need, is_strict)
         found = [c.dearer(phrase.doubt + self._standing(c, phrase, need)) for c in found]
+        unplaced = found
         if phrase.places:
             found = self._placed(found, phrase.places, self.scene.root, is_firm=False)
         if phrase.colour:
             found = [c.dearer(0 if relations.has_colour(c.node, phrase.colour, self.scene) else 0.3) for c in found]
         rank = phrase.ordinal
-        if rank is None and not phrase.name and phrase.kind and phrase.kind.extent == "item":
+        if rank is None and phrase.kind and phrase.kind.extent == "item" and not phrase.name.marked:
             rank = {frozenset({"top"}): 0, frozenset({"bottom"}): -1}.get(phrase.places)
-            found = [replace(c, cost=0.1) for c in found] if rank is not None else found
+            found = unplaced if rank is not None else found
         return found if rank is None else self._nth(found, rank, phrase)
 
     def _head(self, phrase: Phrase, need: Need) -> list[Candidate]:
@@ -88,7 +91,10 @@ class Matcher:
         found = self._heads[head, need]
         is_placed = phrase.ordinal is not None or phrase.places or any(not q.is_optional for q in phrase.qualifiers)
         if is_placed and not phrase.kind and phrase.name and not phrase.name.marked and not phrase.is_goal:
-            found = found + [c for c in self.regions.called(phrase, need) if self.in_scope(c.node)]
+            called = [c for c in self.regions.called(phrase, need) if self.in_scope(c.node)]
+            # "The last product" is a row, though the word Product heads a column.
+            is_counted = phrase.ordinal is not None and sum(c.fit == Fit.EXACT for c in found) < 2
+            found = called if called and is_counted else found + called
         return found
 
     def _is_around_scope(self, candidate: Candidate, need: Need) -> bool:
@@ -167,6 +173,19 @@ class Matcher:
         self, node: Node, qualifier: Qualifier, phrase: Phrase, anchors: list[Candidate], is_strict: bool
     ) -> Iterator[tuple[float, Fit]]:
         """Ways in which a qualifier may only describe."""
+        is_alone = not self.structure.item_of(node) or bool(
+            node.enclosing(*CHROME, "list") and not node.enclosing("row")
+        )
+        readings = qualifier.anchor.readings
+        is_vague = (
+            not qualifier.anchor.has_marks
+            and not qualifier.anchor.is_ranked
+            and not any(p.kind and p.kind.name in FINDABLE for p in readings)
+        )
+        is_own_name = bool(phrase.name.marked or phrase.kind) and bool(phrase.name) and not phrase.is_goal
+        if is_vague and is_alone and not anchors and qualifier.relation != Relation.HOLDING:
+            if (is_own_name and not is_strict) or any(p.is_at_hand for p in readings):
+                yield 1.4, Fit.LOOSE
         if qualifier.relation not in (Relation.IN, Relation.OF):
             return
         for reading in qualifier.anchor.readings:
@@ -243,6 +262,19 @@ class Matcher:
 
 def _is_viable(candidate: Candidate) -> bool:
     return not candidate.objection and candidate.fit > Fit.UNRELATED
+
+
+def _outshone(candidates: list[Candidate]) -> list[Candidate]:
+    """Where "Delete" is on the page, though perhaps not where it was said to be, "Delete all" is not meant."""
+    exact = [
+        c.node for c in candidates if c.fit == Fit.EXACT and c.node.control and c.objection.startswith("is not in")
+    ]
+    return [
+        replace(c, objection="has more words than another")
+        if exact and c.fit == Fit.PARTIAL and c.node.control and not c.areas and c.cost > 1.3
+        else c
+        for c in candidates
+    ]
 
 
 def _order(candidate: Candidate) -> tuple[bool, float, int]:

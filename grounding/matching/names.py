@@ -82,6 +82,10 @@ class Names:
         if node.role in VALUED | TOGGLES:
             if label := structure.label_of(node):
                 yield Called(scene.words(label), 0.2 if node.names else 0.1)
+            elif node.role == "textarea" and not (node.label or node.names):
+                # An editor is known by the region that it fills.
+                outer = (n for n in list(node.lineage())[1:5] if n.height < node.height + 120)
+                yield from (Called(name, 0.2, is_shown=False) for n in outer for name in (n.label, *n.names))
             if node.value and "secret" not in node.states and node.role not in TOGGLES:
                 yield Called(node.value[:80], 0.5 if node.role in ("select", "combobox") else 1.1, Fit.LOOSE)
         elif node.control is node and node.role in ("button", "clickable") and "opener" in node.states:
@@ -174,7 +178,7 @@ class Names:
             return found
         if node.control is node or node.role in ("icon", "image", "canvas", "progress", "columnheader"):
             found += self._in_other_words(phrase, node)
-        elif not name.marked:
+        elif not name.marked and not node.enclosing("cell", "rowheader"):
             found += self._by_synonym(name, node)
         return found
 

@@ -209,7 +209,7 @@ class Regions:
             yield from (self._whole(popup, title.fit, title.cost + 0.1, node) for popup in opened)
         if node.control and node.control.role == "tab" and "selected" in node.control.states and kind.name == "section":
             panels = [n for n in self._scene.nodes[node.index :] if "tabpanel" in n.states]
-            yield from (self._whole(panel, title.fit, title.cost, node) for panel in panels[:1])
+            yield from (self._whole(panel, title.fit, title.cost + 0.25, node) for panel in panels[:1])
         is_title = structure.is_title(node) or bool(
             node.control and {"expanded", "collapsed"} & set(node.control.states)
         )
@@ -226,6 +226,6 @@ class Regions:
             ) and (level := next((area.cost for area in areas if area.holds(region)), None)) is not None:
                 yield self._whole(region, title.fit, doubt + cost + level + (region.box[1] - node.box[3]) / 2000, node)
         if kind.name in TITLED and (areas[-1].end > areas[0].end or not node.handle):
-            is_link = node.control is not None and not is_title
+            is_link = node.control is not None and (not is_title or node.control.role == "tab")
             extra = 0.4 * (kind.name not in ("section", "card", "column")) + 0.4 * is_link
             yield replace(title, cost=doubt + extra, title=node, areas=areas if node.handle else ())

@@ -11,6 +11,10 @@ from sic.grounding.scene import Node
 _AMOUNT = r"[-−+]?[$€£]?\d[\d.,:/]*\s?(?:%|[kKM]\b)?"
 
 
+def is_figure(text: str) -> bool:
+    return bool(re.fullmatch(rf"\(?{_AMOUNT}\)?(?: ?[A-Z€£]{{1,3}})?", text))
+
+
 def value_beside(label: Node, structure: Structure) -> tuple[Node, str | None] | None:
     """The node with the value, and the value itself where it is only part of that node's text."""
     scene, own = structure.scene, structure.scene.words(label)

@@ -1,7 +1,7 @@
 """Asks a model behind an OpenAI-compatible address. Used only when the user sets one."""
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import openai
 from pydantic import BaseModel, SecretStr, ValidationError
@@ -11,7 +11,6 @@ from sic.grounding.settings import Settings
 
 RETRIES = 2
 UNFINISHED = ("length", "content_filter", "error", "abort")
-Reply = TypeVar("Reply", bound=BaseModel)
 
 
 class _Message(BaseModel):

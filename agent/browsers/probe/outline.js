@@ -76,7 +76,8 @@ function outline(request) {
     const opacity = outer.opacity * (surface === element && !/^(checkbox|radio|switch|file|select|slider|combobox)$/.test(role) ? Number(style.opacity) : 1);
     if (opacity < 0.1) return;
     const box = boxOf(surface);
-    const reach = surface !== element && !surface.contains(element) ? outer.reach : position === "fixed" && !isTransformed(element) ? view : position === "absolute" ? outer.reachOut : outer.reach;
+    // An editor's own text area lies in a wrapper of no size, which does not clip what the editor draws.
+    const reach = surface !== element && !surface.contains(element) ? outer.reach : surface !== element && tag === "textarea" ? box : position === "fixed" && !isTransformed(element) ? view : position === "absolute" ? outer.reachOut : outer.reach;
     const isTiny = widthOf(box) < 3 || heightOf(box) < 3;
     if (surface === element && (isTiny || position === "absolute") && (/^rect\([01]px, [01]px/.test(style.clip) || /^inset\((50|100)%/.test(style.clipPath)))
       return element.querySelector(TOGGLE) && visit(element.querySelector(TOGGLE), outer);

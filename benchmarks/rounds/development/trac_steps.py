@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from scenario import Absent, Act, Claim, Read, Setup, free_port, process
 
-PACKAGES = ["Trac==1.6", "Jinja2==3.1.6", "MarkupSafe==3.0.4", "setuptools==65.5.0"]
+PACKAGES = ["Trac==1.6", "Jinja2==3.1.6", "MarkupSafe==3.0.4", "setuptools==79.0.1"]
 SEED = """
 import sys
 from datetime import datetime, timedelta, timezone

@@ -1,0 +1,26 @@
+"""Whether a message says what a tester reports it to say, in other words."""
+
+from functools import cache
+
+from sic.grounding.language import lexicon
+from sic.grounding.language.words import keys_of, root
+
+IDLE = lexicon.SMALL_WORDS | frozenset(
+    keys_of("was were are be been has have had will now first please must should need needs we you there about do does")
+)
+DENIALS = frozenset("not no never cannot t unable failed fail failure without nothing".split())
+
+
+@cache
+def alike(key: str) -> frozenset[str]:
+    """The roots of the word and of its synonyms."""
+    groups = ({root(k) for entry in group if " " not in entry for k in keys_of(entry)} for group in lexicon.SYNONYMS)
+    return frozenset({root(key)}).union(*(group for group in groups if root(key) in group))
+
+
+def tells(gist: str, line: str) -> bool:
+    """It has each telling word of the gist, and denies just where the gist does."""
+    said, own = set(keys_of(gist)) - IDLE, set(keys_of(line))
+    roots, words = {root(key) for key in own}, said - DENIALS
+    has_words = all(alike(key) & roots for key in words - (lexicon.THINGS if words - lexicon.THINGS else frozenset()))
+    return bool(words) and has_words and bool(said & DENIALS) == bool(own & DENIALS)
