@@ -28,6 +28,9 @@ PARTS = ["the importer", "monthly reports", "the login form", "PDF export", "the
 def trac():
     tools, project, port, rng = SCRATCH / "trac/bin", SCRATCH / "project", free_port(), random.Random(0)
     venv.create(tools.parent, with_pip=True)
+    # Trac 1.6 reads a number that Python 3.14 has dropped.
+    (packages,) = tools.parent.glob("lib/python*/site-packages")
+    (packages / "trac_sqlite.pth").write_text("import sqlite3; sqlite3.version_info = (2, 6, 0)\n")
     tickets = [
         {
             "summary": (summary := f"{fault} {part}"),

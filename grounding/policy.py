@@ -59,6 +59,8 @@ class Candidate:
     areas: tuple[Area, ...] = field(default=(), repr=False)
     text: str | None = field(default=None, repr=False)
     """Its value, where that is only part of its text."""
+    is_short_of_words: bool = False
+    """Some of the phrase's words are not in its name, but only around it."""
 
     def dearer(self, cost: float, fit: Fit = Fit.EXACT) -> Candidate:
         return replace(self, cost=self.cost + cost, fit=min(fit, self.fit)) if cost or fit < self.fit else self

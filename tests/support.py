@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import os
+import signal
 import socket
 import struct
 import subprocess
@@ -232,3 +233,8 @@ def claiming_size(width, height):
     png = plain_png()
     header = b"IHDR" + struct.pack(">II", width, height) + png[24:29]
     return png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:]
+
+
+def hear_ctrl_c():
+    """A job in a shell's background ignores it, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -90,6 +90,8 @@ def explained(sighting: Sighting, said: str, values: Values) -> tuple[str, list[
             own = wanted.reference.text
             is_goal = own not in said or all(reading.is_goal for reading in wanted.reference.readings)
             meant = phrase if is_goal else phrase.join(said.rsplit(own, 1))
+            if wanted.reference.scopes and not is_goal:
+                meant = phrase.join(wanted.sentence.rsplit(wanted.reference.spoken, 1))
             lines.append(f"     Did you mean: {'click ' * (is_goal and own == said)}{meant}")
     more = [f"  And {len(candidates) - LISTED} more."] if len(candidates) > LISTED else []
     return "\n".join(lines + more), targets

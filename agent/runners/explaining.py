@@ -154,10 +154,10 @@ def _claim(claim: Claim, denied: bool = False) -> str:
             return _claim(claim.claim, not denied)
         case claims.Readings():
             return _claim(claim.claims[0], denied)
-        case claims.Stated(claim=None):
+        case claims.Stated():
+            if claim.claim:
+                return _claim(claim.claim, denied)
             return f'a row or a list of details {"denies" if denied else "bears out"} "{claim.said}"'
-        case claims.Stated(claim=inner):
-            return _claim(inner, denied)
         case claims.Joined():
             joint = ", and that " if claim.needs_all != denied else ", or that "
             return joint.join(_claim(part, denied) for part in claim.claims)

@@ -120,7 +120,7 @@ class _Judge:
             return Finding(None, str(problem))
 
     def _stated(self, claim: claims.Stated, may_recall: bool) -> Finding:
-        finding = statements.judge(self._stage, claim.statement)
+        finding = statements.judge(self._stage, claim.statement, claim.claim is not None)
         if finding.holds is None and claim.claim:
             return self.of(claim.claim, may_recall)
         return finding

@@ -47,15 +47,17 @@ def choose_from(stage: Stage, target: Reference, ways: Ways) -> None:
         for way in [] if own.is_exact and own.best and own.best.node.role in VALUED else ways:
             shown = [stage.wanted(o.qualified(Qualifier(Relation.OF, target)), needs.SELECT, "select {}") for o in way]
             sightings = [stage.finder.glance(option) for option in shown]
-            if all(s.chosen and s.is_exact and (s.chosen.node.role in TOGGLES or not own.chosen) for s in sightings):
+            found = [s.chosen.node for s in sightings if s.chosen and s.is_exact]
+            found = [node for node in found if not own.look.matcher.structure.is_behind(node)]
+            if len(found) == len(way) and all(node.role in TOGGLES or not own.chosen for node in found):
                 for option in shown:
                     stage.act(option, lambda found, look: pointing.select(stage, found, look))
                 return
-        found, look = stage.find(wanted)
-        if "native" in found.node.states:
-            _native(stage, found.node, ways)
+        list_, look = stage.find(wanted)
+        if "native" in list_.node.states:
+            _native(stage, list_.node, ways)
         else:
-            _Scripted(stage, found.node, look).choose(ways)
+            _Scripted(stage, list_.node, look).choose(ways)
 
     stage.timer.retry(attempt)
 

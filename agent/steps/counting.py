@@ -76,7 +76,8 @@ def members(subject: Reference, look: Look) -> list[Candidate]:
             and (table := _table_for(replace(phrase, kind=KINDS["row"]), look))
         ):
             return [Candidate(h, Fit.EXACT) for h in matcher.structure.headers_of(table) if look.scene.words(h)]
-    kinded = Reference(subject.text, tuple(p for p in subject.readings if p.kind))
+    plural = [p for p in subject.readings if p.kind and p.is_plural and p.kind.extent != "region"]
+    kinded = Reference(subject.text, tuple(plural or (p for p in subject.readings if p.kind)))
     found = [c for c in matcher.rank(kinded, needs.THING, is_strict=True) if not c.objection and c.fit >= Fit.PARTIAL]
     if not found and nouns:
         own = next(p for p in subject.readings if _is_own_noun(p) and p.qualifiers == nouns[-1].qualifiers)

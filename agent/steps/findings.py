@@ -29,7 +29,9 @@ class Finding:
 def compare(expected: Expected, texts: list[str], is_prose: bool = False) -> bool | None:
     """`texts` are one text as written and as drawn. None where only its case differs from a quotation's."""
     if expected.how == "tells":
-        return True if any(tells(expected.text, line) for text in texts for line in _SENTENCE.split(text)) else None
+        lines = [line for text in texts for line in _SENTENCE.split(text)]
+        gists = {tells(expected.text, line) for line in lines}
+        return True if True in gists else None if None in gists else False
     answers = {_compare(expected, text, not expected.is_quoted) for text in texts}
     if True in answers or None in answers:
         return True if True in answers else None

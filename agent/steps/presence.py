@@ -16,7 +16,7 @@ from sic.grounding.language.lexicon import Relation
 from sic.grounding.language.phrases import Phrase, Reference
 from sic.grounding.language.words import occurrences
 from sic.grounding.matching import needs
-from sic.grounding.policy import Absent, Area, Candidate, Fit
+from sic.grounding.policy import Absent, Area, Candidate, Fit, decide
 
 # Nouns that say no more than that some words are shown.
 OF_WORDS = ("text", "message")
@@ -140,6 +140,10 @@ def _likeness(wanted: str, line: str) -> float:
 def _of_element(sighting: Sighting, doubt: str) -> Finding:
     subject, look, lookup = sighting.wanted.reference, sighting.look, sighting.lookup
     candidates = [sighting.chosen, *lookup.others] if sighting.chosen else list(lookup.others)
+    if any(p.kind and p.kind.name == "dialog" and p.name for p in subject.readings):
+        # The button that opens a dialog has its name too.
+        candidates = [c for c in candidates if c.areas or not (c.node.control and c.fit < Fit.EXACT)]
+        lookup = decide(candidates, look.outline.is_whole)
     if any(not c.objection and _is_it(c, subject, look) for c in candidates):
         return Finding(True, "It is visible.", Rest.SETTLED if subject.is_ranked else Rest.NONE)
     if not isinstance(lookup, Absent):
@@ -149,9 +153,18 @@ def _of_element(sighting: Sighting, doubt: str) -> Finding:
         doubt = "Its words are there, though."
     if not any(_is_searchable(phrase, look) for phrase in subject.readings):
         doubt = "It cannot be told from these words whether it is there. Quote the words that it shows."
-    places = [q.anchor for q in subject.scopes if not q.is_optional and not look.matcher.anchors(q.anchor, True)]
+    named = [q for p in subject.readings if p.kind for q in p.qualifiers if q.anchor.is_marked and _is_place(q.anchor)]
+    places = [
+        q.anchor
+        for q in (*subject.scopes, *named[:1])
+        if not q.is_optional and not look.matcher.anchors(q.anchor, True)
+    ]
     doubt = f'Nothing on the page fits "{places[0].text}".' if places else doubt
     return Finding(None if doubt else False, f"It is not visible. {doubt}".strip(), Rest.QUIET, sighting)
+
+
+def _is_place(anchor: Reference) -> bool:
+    return any(phrase.kind and phrase.kind.extent != "point" for phrase in anchor.readings)
 
 
 def _is_it(candidate: Candidate, subject: Reference, look: Look) -> bool:

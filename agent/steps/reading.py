@@ -13,7 +13,8 @@ from sic.grounding.language.patterns import after
 from sic.grounding.language.phrases import Reference, reference
 from sic.grounding.language.sentences import span_of
 from sic.grounding.matching import needs
-from sic.grounding.policy import Candidate
+from sic.grounding.matching.records import chosen_in
+from sic.grounding.policy import Candidate, Fit
 from sic.grounding.screen import Target
 
 _ASKING = "(read|get|what is|what's|note|copy|remember) [off]"
@@ -30,13 +31,16 @@ def texts_of(stage: Stage, found: Candidate, look: Look) -> list[str]:
     node, scene = found.node, look.scene
     if found.text is not None:
         return [found.text]
-    if node.role in VALUED and node.value is not None:
+    if node.role in VALUED and node.value is not None and (node.value or node.role != "listbox"):
         if {"secret", "private"} & set(node.states):
             stage.values.hide(node.value)
         return [node.value]
     if node.role in TOGGLES:
         return [str(bool(is_on(tuple(node.states)))).lower()]
     own = inside(found, look)
+    is_group = not found.areas or node.role in ("group", "listbox")
+    if is_group and (chosen := chosen_in(own, look.matcher.names)) is not None:
+        return [chosen]
     fields = [n for n in own if n.role in VALUED - {"select"} and n.value and not {"secret", "private"} & set(n.states)]
     if len(fields) == 1 and not any(n.piece for n in own):
         return [fields[0].value or ""]
@@ -64,8 +68,9 @@ def read(stage: Stage, subject: Reference) -> str:
         text = texts_of(stage, found, look)[0]
         if not text and not stage.timer.is_at_rest(look.outline.pulses) and stage.timer.left > 0.2:
             raise NotYet("It is still empty.")
-        if not text and found.node.role not in VALUED | {"cell"} and found.cost > PLAIN_COST:
-            raise NotYet(f'What fits "{subject.text}" best holds no text.')
+        is_guess = found.fit < Fit.EXACT and (not text or found.node.role == "heading")
+        if is_guess or (not text and found.node.role not in VALUED | {"cell"} and found.cost > PLAIN_COST):
+            raise NotYet(f'Nothing on the page surely fits "{subject.text}".')
         stage.note(with_picture=False)
         return text
 

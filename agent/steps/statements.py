@@ -23,15 +23,17 @@ def _facts(stage: Stage, statement: Statement) -> Facts | None:
         stage.looks.ask(words=None)
     matcher = stage.looks.now().matcher
     is_about_order = statement.quantifier or statement.rank is not None
-    if is_about_order and any(scroller.is_virtual for scroller in stage.page.scrollers()):
+    virtual = [scroller for scroller in stage.page.scrollers() if scroller.is_virtual] if is_about_order else []
+    if any(statement.quantifier or (statement.rank or 0) < 0 or scroller.position[1] for scroller in virtual):
         return None
     return Facts(matcher, replace(statement, terms=terms))
 
 
-def judge(stage: Stage, statement: Statement) -> Finding:
+def judge(stage: Stage, statement: Statement, has_other_reading: bool) -> Finding:
     facts = _facts(stage, statement)
     holds, record = facts.verdict() if facts else (None, None)
-    if holds is None:
+    # Outside a table it is less sure which value a label has.
+    if holds is None or (not holds and has_other_reading and record and record.holder.role in ("page", "heading")):
         return Finding(None, "No row or list of details on the page bears all of its words out.")
     actual = stage.values.scrub(_listed(record))[:LONGEST_QUOTE] if record else "Each row is so."
     is_positive = holds and not statement.quantifier and statement.rank is None

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from sic.agent.finding.corrections import key_of
 from sic.grounding.errors import SicError
+from sic.grounding.language import lexicon
 from sic.grounding.language.patterns import after
 from sic.grounding.language.phrases import Phrase, Reference, phrase_of
-from sic.grounding.language.sentences import parse, span_of
+from sic.grounding.language.sentences import joints_of, parse, span_of
 from sic.grounding.language.steps import Step
 from sic.grounding.language.tokens import NAMED_VALUE, Span, quoted
 from sic.grounding.settings import Settings
@@ -24,10 +25,22 @@ class Wording:
         if depth > MAX_NESTING:
             raise SicError("bad_setting", "The named steps in the project's settings call each other without end.")
         span = span_of(sentence)
+        cuts = joints_of(span) if self._steps else []
+        # A parameter ends where another step begins.
+        for end, start in (
+            cut for cut in cuts if _starts_step(span[cut[0] : cut[1]], span[cut[1] :]) or self._named(span[cut[1] :])
+        ):
+            if self._named(span[:end]) or any(self._named(span[later:]) for _, later in cuts if later >= start):
+                return (*self.parse(span[:end].text, depth), *self.parse(span[start:].text, depth))
+        if lines := self._named(span):
+            return tuple(step for line in lines for step in self.parse(line, depth + 1))
+        return parse(sentence)
+
+    def _named(self, span: Span) -> list[str]:
         for pattern, sentences in self._steps:
             if match := pattern.fullmatch(span.text) or pattern.fullmatch(after("<courtesy> [<courtesy>]", span).text):
-                return tuple(step for line in sentences for step in self.parse(_given(line, match), depth + 1))
-        return parse(sentence)
+                return [_given(line, match) for line in sentences]
+        return []
 
     def meant(self, reference: Reference, done: dict[Reference, Reference] | None = None) -> Reference:
         """With what each of the project's names stands for, in its place."""
@@ -43,6 +56,10 @@ class Wording:
             known = self._names.get(key_of(phrase.name.text)) if phrase.name and not phrase.kind else None
             readings += known.qualified(*qualifiers).readings if known else [replace(phrase, qualifiers=qualifiers)]
         return done.setdefault(reference, Reference(reference.text, tuple(readings)))
+
+
+def _starts_step(joint: Span, rest: Span) -> bool:
+    return "then" in joint.words or (rest.words[0] in lexicon.STEP_VERBS and rest.text[0].islower())
 
 
 def _pattern(name: str) -> re.Pattern[str]:

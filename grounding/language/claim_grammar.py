@@ -40,12 +40,13 @@ WHERE = "[(in|on|at|inside|within|under|from|among|for|below|above|next to|besid
 _PAGE = "(the|this) [current] (page|screen|app|site)"
 _IT = f"([the] [page|browser|document|tab|browser tab|window] title | [the] title of {_PAGE})"
 _URL = "[the] [page|current|browser] (url|page address|address bar)"
-_HOW = "(<hold> | (start|starts|begin|begins|end|ends) (with|in) | match | matches [the pattern] | equal | equals)"
+_HOW = "(<hold> | (start|starts|begin|begins|end|ends) (with|in) | (match|matches) [the pattern] | equal | equals)"
 _AFTERTHOUGHTS = frozenset({".", ",", "!", "anymore", "now", "again", "yet", "anywhere", "too", "correctly", "longer"})
 _FINITE = frozenset("is are was were should must does do not been".split())
 _CONTROL_NOUNS = frozenset(
     "button link field input box checkbox dropdown tab icon heading switch toggle option".split()
 )
+_TELLING = "{subject} <tell> that"
 _MARKS = '"“”„'
 
 
@@ -143,7 +144,8 @@ def _visible(fit: _Fit) -> Iterator[Claim]:
 
 def _holds_thing(fit: _Fit) -> Iterator[Claim]:
     """`the toolbar has a Save button`."""
-    yield from _visible(replace(fit, scope=(Qualifier(Relation.IN, fit.reference("owner")),)))
+    if not fit.parts["subject"].is_literal:
+        yield from _visible(replace(fit, scope=(Qualifier(Relation.IN, fit.reference("owner")),)))
 
 
 def _denied(fit: _Fit, claim: Claim, is_opposite: bool = False) -> Claim:
@@ -245,15 +247,16 @@ def _chosen(fit: _Fit) -> Iterator[Claim]:
 
 def _told(fit: _Fit) -> Iterator[Claim]:
     """`a banner says that the record was created`: the gist of a message, in other words than its own."""
-    told = fit.parts["expected"]
-    if len(told) > 1 and not told.tokens[0].is_literal and sum(token.text.islower() for token in told.tokens) > 1:
-        subject = fit.reference("subject") if "subject" in fit.parts else reference(Span.of("the page"))
-        if "that" in fit.span.words or not any(
-            p.kind and p.kind.name in ("field", "dropdown") for p in subject.readings
-        ):
-            yield _denied(fit, Says(subject, Expected(told.text, "tells", False)))
+    told, verb = fit.parts["told"], fit.parts.get("tell")
+    subject = fit.reference("subject") if verb else reference(Span.of("the page"))
+    is_message = any(p.kind and p.kind.name in _SPEAKERS and not p.qualifiers for p in subject.readings)
+    is_reported = fit.span.words[-len(told) - 1] == "that" or (is_message and not (verb and verb.words == ("shows",)))
+    is_prose = sum(token.text.islower() and token.word not in lexicon.ARTICLES for token in told.tokens) > 1
+    if is_reported and is_prose and not any(token.is_literal for token in told.tokens[:2]):
+        yield _denied(fit, Says(subject, Expected(told.text, "tells", False)))
 
 
+_SPEAKERS = ("message", "dialog", "tooltip", "page")
 _Build = Callable[[_Fit], Iterator[Claim]]
 _SORTED = "(sorted|ordered) [in] [<direction>] [order] by {column} [,] [in|from] [<direction>] [order]"
 _FOUND = "[<shown>|left|remaining|returned|open]"
@@ -270,6 +273,10 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
     [
         (f"{_IT} ({IS} | {DOES} {_HOW}) {{expected}}", _title),
         (f"{_URL} ({IS} | {DOES} {_HOW}) {{expected}}", _url),
+    ],
+    [
+        ("{subject} [<still>] <tell> [me|us|you|the user] [that|to|about|for] {told}", _told),
+        (f"(i|we|you|the user) {IS} (told|asked|warned|informed|prompted) [that|to|about|for] {{told}}", _told),
     ],
     [
         (f"{{owner}} {IS} {_SORTED}", _sorted),
@@ -310,9 +317,6 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
         (f"{{subject}} {DOES} <hold> [the|a] value [of] {{expected}}", lambda fit: _says(_as_equality(fit))),
         (f"{{subject}} {DOES} <hold> (the|a) (count|number|figure|total) [of] {{expected:number}}", _chosen),
         (f"{{subject}} {DOES} (default|defaults) to {{expected}}", _says),
-        (f"{{subject}} {DOES} <hold> that {{expected}}", _told),
-        (f"{{subject}} {DOES} <tell> [me|us|you|the user] [that|to|about|for] {{expected}}", _told),
-        (f"(i|we|you|the user) {IS} (told|asked|warned|informed|prompted) [that|to|about|for] {{expected}}", _told),
         (
             f"{{subject}} ({IS} (set to|equal to|filled with|prefilled with) | {DOES} (equal|equals)) {{expected}}",
             _says,
@@ -375,7 +379,7 @@ def _simple(span: Span, scope: tuple[Qualifier, ...]) -> Claim | None:
         )
         if claims := tuple(islice(dict.fromkeys(found), MAX_READINGS)):
             claim = claims[0] if len(claims) == 1 else Readings(claims)
-            return claim if scope or group in _GROUPS[:2] else stated(span, claim)
+            return claim if scope or group in _GROUPS[:3] else stated(span, claim)
     return None
 
 
@@ -400,10 +404,10 @@ def claim_of(span: Span, scope: tuple[Qualifier, ...] = ()) -> Claim | None:
     span = after("(one|any) of", span)
     if span.words[-2:] == ("any", "more") and len(span) > 2:
         span = span[:-2]
-    for parts in fits("(in|on|inside|within|under|for|at) {place} , {rest}", span):
+    for parts in fits("(in|on|inside|within|under|for|at) {place} , {rest}", span)[: 2 * (len(scope) < 3)]:
         if claim := claim_of(parts["rest"], scope + _Fit(parts, (), span).place):
             return claim
-    for joint, needs_all in (("or", False), ("and", True), ("but", True)):
+    for joint, needs_all in (("or", False), ("and", True), ("but", True)) if not openings(_TELLING, span) else ():
         for at in [at for at, word in enumerate(span.words[:-1]) if word == joint and at][:MAX_JOINTS]:
             first = (
                 _simple(span[:at].without(trailing=_AFTERTHOUGHTS), scope) if needs_all else claim_of(span[:at], scope)

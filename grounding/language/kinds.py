@@ -41,7 +41,7 @@ _POINTS = {
               " nav item, navigation item, tree item, tree node",
               "menuitem option treeitem radio", f"{_ANY_PRESSED} checkbox switch text", ""),
     "opener": ("menu, page, section, view, screen, panel, accordion, group, area, dropdown, dropdown menu, filter,"
-               " version, mode, toggle",
+               " version, mode, toggle, list",
                "", _ANY_PRESSED, ""),
     "field": ("field, input, box, text field, text box, textbox, input field, input box, text input, bar, filter,"
               " form field, number field, date field, picker, date picker, setting",
@@ -104,9 +104,10 @@ _REGIONS = {
     "column": ("column, lane", "", "", ""),
     "form": ("form", "form", "", "form"),
     "section": ("section, panel, pane, area, group, box, block, fieldset, region, part, tab, view, heading, container,"
-                " accordion, widget, zone, frame, iframe, preview, surface, strip", "section group", "form dialog sidebar frame",
-                "panel pane section"),
-    "main": ("main area, main content, content area, main panel, main pane, page body, body", "main", "", "main content"),
+                " accordion, widget, zone, frame, iframe, preview, surface, strip", "section group",
+                "form dialog sidebar frame", "panel pane section"),
+    "main": ("main area, main content, content area, main panel, main pane, page body", "main", "", "main content"),
+    "body": ("body, message body, email body, mail body", "frame", "main", ""),
     "page": ("page, screen, site, app, application, web page, window", "page", "", ""),
 }  # fmt: skip
 

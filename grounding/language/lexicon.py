@@ -36,8 +36,9 @@ BEFORE_RELATIONS = (
     " [right|just|directly|immediately]"
 )
 NAMING = (
-    "[now] (named | called | labeled | labelled) | titled | entitled | captioned | marked | saying | reading | stating | :"
-    " | (that|which) (says|reads) | with [the] (text|label|name|title|caption|placeholder|tooltip|words)"
+    "[now] (named | called | labeled | labelled) | titled | entitled | captioned | marked"
+    " | saying | reading | stating | : | (that|which) (says|reads)"
+    " | with [the] (text|label|name|title|caption|placeholder|tooltip|words)"
 )
 CLASSES = {
     "click": "(click|tap|press|hit|push|left-click|left click|activate) [on|in|into|inside|onto]",
@@ -73,9 +74,8 @@ CLASSES = {
     "hold": "contain | contains | hold | holds | show | shows | has | have | include | includes | display | displays"
     " | say | says | read | reads | list | lists | mention | mentions | state | states | report | reports | offer"
     " | offers | indicate | indicates | ask | asks | warn | warns | confirms | showing | displaying | carries | gives",
-    "tell": "say | says | tell | tells | state | states | confirm | confirms | complain | complains | warn | warns"
-    " | report | reports | explain | explains | ask | asks | inform | informs | indicates | announces | notes"
-    " | (is|are) about",
+    "tell": "says | tells | states | confirms | complains | warns | reports | explains | asks | informs | indicates"
+    " | announces | notes | shows | (is|are) about | (does|should|must|to) [<not>] (say|tell|confirm|warn|ask|explain)",
     "compare": "(greater|more|higher|larger|bigger|less|fewer|lower|smaller) than [or equal to] | at (least|most)"
     " | over | above | under | below | no (more|fewer|less) than | exactly | only | just | a total of",
 }  # fmt: skip

@@ -14,6 +14,8 @@ from sic.grounding.language.tokens import Span, Token
 from sic.grounding.language.words import keys_of, root, singular
 
 MAX_READINGS, MAX_QUALIFIERS, MAX_RELATION_WORDS = 400, 3, 7
+# A longer phrase is taken only as a name.
+MAX_WORDS = 26
 _NTH = re.compile(r"(\d{1,5})(?:st|nd|rd|th)")
 _POSSESSIVE = re.compile(r"(.*)['’]s|(.+s)['’]")
 _PUNCTUATION = frozenset(",.;:")
@@ -190,6 +192,9 @@ def reference(span: Span) -> Reference:
 
 
 def _readings(span: Span) -> Iterator[Phrase]:
+    if len(span) > MAX_WORDS:
+        yield Phrase(Name.of(span.tokens))
+        return
     for core, doubt, asides in _cores(span.without(trailing=_PUNCTUATION)):
         links = list(islice(_links(core), MAX_RELATION_WORDS * 2))
         for chain in _chains(links):
@@ -203,8 +208,12 @@ def _readings(span: Span) -> Iterator[Phrase]:
 
 def _cores(span: Span) -> Iterator[tuple[Span, float, tuple[Qualifier, ...]]]:
     """The span, and the span less what only comments on it."""
-    yield span, 0, ()
     words = span.words
+    if words[-3:] == ("from", "the", "top") and any(ordinal_of(word) is not None for word in words[:2]):
+        span, words = span[:-3], words[:-3]
+    yield span, 0, ()
+    if len(own := after("the (value|text|contents|content|list|overview|page) (of|for)", span)) < len(span):
+        yield own, 0.2, ()
     if len(plain := span.without(trailing=_AFTERTHOUGHTS)) < len(span):
         yield plain, 0.02, ()
     for at in range(1, len(words) - 1):
@@ -320,7 +329,7 @@ def _kinds(span: Span) -> list[tuple[Kind, bool]]:
     words = span.words
     found = [(kind, False) for kind in NOUNS.get(words, [])]
     one = (*words[:-1], singular(words[-1]))
-    return found + [(kind, True) for kind in NOUNS.get(one, []) if one != words]
+    return found + [(kind, True) for kind in NOUNS.get(one, []) if one != words and kind.name != "page"]
 
 
 def _with_nouns(phrase: Phrase, span: Span) -> Iterator[Phrase]:

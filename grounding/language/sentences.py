@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import islice
 
 from rapidfuzz.distance import OSA
 
@@ -30,13 +31,13 @@ CLAIM_EXAMPLES = """  "Saved" is visible          "Error" is not visible        
   Remember me is checked          the Save button is enabled, or disabled
   the "Order 17" row contains "Paid"          "Paid" appears 3 times          the table has 5 rows
   the title is "Home"          the URL ends with "/cart"          the URL contains "page=2\""""
-MAX_JOINED = 8
+MAX_JOINED, MAX_JOINTS, MAX_SCOPES = 4, 24, 3
 _LIST_MARK = re.compile(r"\s*(?:(?:step )?\d{1,3}[.):]|[-*•–—·]|\[[ x]?\])\s+", re.IGNORECASE)
 _JOINT = "[,|;|.] [and] then [,] | [,] and | , | ; | ."
 _SURELY_ACTS = (
     "(click|tap|hover|drag|scroll|double-click|right-click|double click|right click|untick|uncheck) {rest}"
     " | (type|enter|write|put|paste) {value} (in|into|as) {rest} | fill {target} with {rest}"
-    " | (set|change) {target} to {rest} | wait for (the|a) download [{rest}]"
+    " | (set|change) {target} to {rest} | wait for (the|a) download [{rest}] | {file} {is} downloaded"
     " | (press|hit|select|choose|pick|tick|open|expand|collapse|close|clear|delete|remove|sort|go to|switch to)"
     " (the|{rest:literal}) [{rest}]"
 )
@@ -62,9 +63,29 @@ def span_of(sentence: str) -> Span:
 @lru_cache(1000)
 def parse(sentence: str) -> Reading:
     span = span_of(sentence)
+    if len(joints_of(span)) > MAX_JOINTS:
+        raise SicError("bad_instruction", f"A sentence may have {MAX_JOINTS} commas and joining words at most.")
     if not (reading := _sequence(span)):
         raise NotUnderstood("step", _plain(span), EXAMPLES)
-    return reading
+    values = (value for step in every_step(reading) for value in values_of(step) if not value.may_describe)
+    return _without_values(reading, sorted({span.sentence[slice(*v.place)] for v in values}, key=len, reverse=True), {})
+
+
+def _without_values(reading: Reading, values: list[str], done: dict[int, Step]) -> Reading:
+    """What one reading would type is shown by no other, though that takes it for part of a name."""
+
+    def hidden(step: Step) -> Step:
+        said = step.said
+        for value in values:
+            said = re.sub(rf"(?<!\S){re.escape(value)}(?![^\s,.;])", PLACEHOLDER, said)
+        if isinstance(step, steps.Either):
+            return replace(step, readings=tuple(_without_values(one, values, done) for one in step.readings))
+        is_label = said != step.said and not values_of(step) and " and " in said
+        return replace(step, said=said) if is_label else step
+
+    return (
+        tuple(done.get(id(step)) or done.setdefault(id(step), hidden(step)) for step in reading) if values else reading
+    )
 
 
 def parse_claim(sentence: str) -> steps.Expect:
@@ -100,16 +121,20 @@ def _without_lead(span: Span) -> Span:
 
 def _sequence(span: Span) -> Reading:
     span = span if fits("[<courtesy>] <verify> {rest}", span) else _without_lead(span)
-    for parts in fits("[<courtesy>] if {claim} (, [then]|then) {rest}", span):
+    for parts in fits("[<courtesy>] if {claim} (, [then]|then) {rest}", span)[:3]:
+        if parts["rest"].words[0] == "if":
+            return ()
         if (claim := claim_of(parts["claim"])) and (rest := _sequence(parts["rest"])):
             return (steps.If(claim, rest, said=f"if {parts['claim'].text}"),)
-    joints = _joints(span)
+    joints = joints_of(span)
 
     @cache
     def starting(start: int, verb: Span | None) -> Reading:
         """`verb` is that of the clause before, which "42 into Age" goes on with."""
         readings: list[Reading] = []
-        for end, following in [*[(end, then) for end, then in joints if end > start][:MAX_JOINED], (len(span), 0)]:
+        later = [(end, then) for end, then in joints if end > start][:MAX_JOINED]
+        hard = next((at for at, (end, then) in enumerate(later) if _is_hard(span[end:then], span[then:])), None)
+        for end, following in [*later, (len(span), 0)] if hard is None else later[: hard + 1]:
             words = span[start:end]
             clause = Span(span.sentence, verb.tokens + words.tokens) if verb else words
             own = _clause(clause)
@@ -133,6 +158,18 @@ def _sequence(span: Span) -> Reading:
     return starting(0, None)
 
 
+def _is_hard(joint: Span, rest: Span) -> bool:
+    """No label goes on past this, so what follows is a step or is not understood."""
+    is_entry = _is_slip(rest) or bool(fits("append {value} to {target} | use {value} as the {target}", rest))
+    return (len(joint) > 1 and "then" in joint.words) or (is_entry and rest.text[0].islower())
+
+
+def _is_slip(span: Span) -> bool:
+    word = span.words[0]
+    is_near = word not in lexicon.DEEDS and any(OSA.distance(word, verb) == 1 for verb in _LONG_VERBS)
+    return is_near and len(span) > (1 if len(word) > 3 and word not in _NO_SLIPS else 3)
+
+
 def _is_only_a_place(joint: Span, clause: Span) -> bool:
     """As in "in the list on the left, ...", where "list" is no verb."""
     return joint.words == (",",) and not lexicon.STEP_VERBS.intersection(clause.words[2:])
@@ -143,7 +180,7 @@ def _is_goal(reading: Reading) -> bool:
     return isinstance(step, steps.Click) and all(phrase.is_goal for phrase in step.target.readings)
 
 
-def _joints(span: Span) -> list[tuple[int, int]]:
+def joints_of(span: Span) -> list[tuple[int, int]]:
     """Where a clause may end, and where the next would start."""
     joints: list[tuple[int, int]] = []
     for at in range(1, len(span) - 1):
@@ -180,7 +217,8 @@ def _starts_clause(before: Reading, joint: Span, rest: Span) -> bool:
         return word in lexicon.STEP_VERBS and len(rest) > 1 and not _is_one_value(rest)
     if isinstance(last, steps.Expect):
         return (word in lexicon.STEP_VERBS and not claim_of(rest)) or joint.words != ("and",)
-    if "then" in joint.words or joint.words == (";",):
+    is_new_sentence = joint.words == (".",) and (word in lexicon.ARTICLES or rest.tokens[0].is_quoted)
+    if joint.words == (";",) or "then" in joint.words or is_new_sentence or _is_hard(joint, rest):
         return True
     if word in lexicon.STEP_VERBS and (len(rest) > 1 or word in ("reload", "refresh")):
         return not (isinstance(last, steps.Click) and word == "close" and rest.words[1] not in lexicon.ARTICLES)
@@ -206,7 +244,7 @@ def _either(readings: list[Reading]) -> Reading:
 def _clause(whole: Span, scope: tuple[Qualifier, ...] = (), said: Span | None = None) -> Reading:
     span = _plain(whole)
     said = said or span
-    placed = list(_placed(span, scope, said))
+    placed = list(islice(_placed(span, scope, said), 3 if len(scope) < MAX_SCOPES else 0))
     if reading := _either([one for is_parted, one in placed if is_parted][:1] or [one for _, one in placed][:3]):
         return reading
     # A label may begin like a verb, as in "Enable alerts is checked", which must not check it.
@@ -258,11 +296,24 @@ def _may_be_goal(span: Span) -> bool:
         return True
     if word in ("verify", "expect", "assert", "ensure", "wait", "if", "drag", "scroll") or word in lexicon.ARTICLES:
         return False
-    is_slip = len(word) > 3 and word not in lexicon.DEEDS and any(OSA.distance(word, verb) == 1 for verb in _LONG_VERBS)
-    return not (is_slip and len(span) > 1) and not (_SURELY_CLAIMS | {"into"}) & set(span.words)
+    return not _is_slip(span) and not (_SURELY_CLAIMS | {"into"}) & set(span.words)
 
 
-_LONG_VERBS = ("click", "type", "press", "check", "uncheck", "select", "choose", "enter", "hover", "scroll", "open")
+_NO_SLIPS = frozenset("file full all types over cover center closed opens clock".split())
+_LONG_VERBS = (
+    "click",
+    "type",
+    "press",
+    "check",
+    "uncheck",
+    "select",
+    "choose",
+    "enter",
+    "hover",
+    "scroll",
+    "open",
+    "fill",
+)
 
 
 def hide_values(span: Span, parsed: list[Step]) -> str:

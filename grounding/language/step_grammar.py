@@ -144,6 +144,10 @@ def _typed(fit: _Fit) -> Iterator[Reading]:
     value, span = fit.parts["value"], fit.parts.get("target")
     if value.words[0] in ("in", "into", "inside") and (len(value) == 1 or value.words[1] in lexicon.ARTICLES):
         return
+    if (span and value.words[0] == "in" and not fit.has("into", "with")) or (
+        not span and fit.has("in") and fits("the [{name}] (field|box|input|bar|area)", value)
+    ):
+        return
     if not fit.has("into", "with") and fits("{value} in the [{name}] (field|box|input) [{more}]", value):
         return
     target, typed = fit.target, fit.value(may_describe=not span or fit.has("for", "under"))
@@ -211,7 +215,9 @@ def _with_values(fit: _Fit) -> Iterator[Reading]:
 
 
 def _choose(fit: _Fit) -> Iterator[Reading]:
-    if target := fit.target:
+    # "In the list, select Ada" is about a row, and not about a dropdown.
+    is_list = "target" not in fit.parts and fit.scope and re.match("(?i)the list\\b", fit.scope[-1].anchor.text)
+    if (target := fit.target) and not is_list:
         yield (steps.Choose(target, _options(fit.parts["option"])),)
 
 
@@ -229,7 +235,7 @@ def _by_means(fit: _Fit) -> Iterator[Reading]:
     aim, means = fit.parts["goal"], fit.reference()
     is_control = any(phrase.kind and phrase.kind.extent == "point" for phrase in means.readings)
     is_verb = aim.words[0] in lexicon.DEEDS or (len(aim) > 1 and aim.words[1] in lexicon.ARTICLES)
-    if not is_verb or aim.words[0] in ("click", "press", "tap", "type", "enter", "fill"):
+    if not is_verb or aim.words[0] in ("click", "press", "tap", "type", "enter", "fill", "replace", "set"):
         return
     if fit.has("with", "using", "via", "through", "from") and not is_control and not fit.has("using", "via"):
         return
@@ -366,7 +372,8 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
         ("(accept|answer) <dialog> with {value}", _one(lambda fit: steps.AnswerDialog(True, fit.value()))),
         (f"(dismiss|cancel|close) <dialog> {WHY}", _one(lambda _: steps.AnswerDialog(False))),
         ("wait [for] {n:word} [s|second|seconds|ms|milliseconds]", _one(_pause)),
-        ("wait for (the|a) download [of {file}] [to (finish|complete)] | wait for {file} to [be] (download|downloaded)",
+        ("wait for (the|a) download [of {file}] [to (finish|complete)] | wait for {file} to [be] (download|downloaded)"
+         " | {file} (is|was|has been|should be) downloaded",
          _one(lambda fit: steps.AwaitDownload(_file_name(fit)))),
         (f"{_KEYS} [(in|on|inside) {{target}}] {WHY}", _pressed),
     ],

@@ -28,6 +28,8 @@ class Fit:
     whole: set[int] = field(default_factory=set)
     """The terms that are all of a value."""
     labels: dict[Field, set[int]] = field(default_factory=dict)
+    half_said: set[Field] = field(default_factory=set)
+    """Those of whose label only the last word was said."""
 
     def is_said(self, one: Field) -> bool:
         return any(one.text == other.text for others in self.values.values() for other in others)
@@ -46,6 +48,8 @@ class Facts:
             return self._of_all()
         verdicts = [(self._verdict(fit), fit.record) for fit in self._subjects]
         borne_out = next((pair for pair in verdicts if pair[0]), None)
+        if borne_out and any(not holds and record.holder is borne_out[1].holder for holds, record in verdicts):
+            return None, None  # its subject is in several rows, which differ
         is_denied = bool(verdicts) and all(holds is False for holds, _ in verdicts)
         return borne_out or (verdicts[0] if is_denied else (None, None))
 
@@ -118,12 +122,16 @@ class Facts:
             for at, term in enumerate(self._terms):
                 if term.is_marked and _is_in(term, one.text) and one not in fit.values.get(at, []):
                     fit.values.setdefault(at, []).append(one)
-        free = [(key, at) for key, at in self._keys if at not in fit.whole]
+        nouns = (
+            {at for at, term in enumerate(self._terms[:2]) if not term.is_marked} if self._statement.quantifier else ()
+        )
+        free = [(key, at) for key, at in self._keys if at not in fit.whole and at not in nouns]
         for one in record.fields:
             label = _telling(one.label.partition("(")[0])
             named = [{at for key, at in free if key in alike(word)} for word in label]
             if label and (all(named) or (named[-1] and len(label) == 2 and not DENIALS.intersection(label))):
                 fit.labels[one] = set().union(*named)
+                fit.half_said |= set() if all(named) else {one}
         fullest = [one for one, own in fit.labels.items() if not any(_beats(o, one, fit) for o in fit.labels)]
         fit.labels = {one: fit.labels[one] for one in fullest}
         for at in {at for own in fit.labels.values() for at in own}:
@@ -165,7 +173,7 @@ class Facts:
         if rest or None in answers or not (answers or said):
             return None
         if not all(answers):
-            return False
+            return None if fit.half_said & fit.labels.keys() else False
         return all(self._is_unmistakable(at, fit) for at in said) or None
 
     def _is_unmistakable(self, at: int, fit: Fit) -> bool:

@@ -18,9 +18,11 @@ def alike(key: str) -> frozenset[str]:
     return frozenset({root(key)}).union(*(group for group in groups if root(key) in group))
 
 
-def tells(gist: str, line: str) -> bool:
-    """It has each telling word of the gist, and denies just where the gist does."""
+def tells(gist: str, line: str) -> bool | None:
+    """Whether it has each telling word of the gist, and denies just where the gist does. None if it has some."""
     said, own = set(keys_of(gist)) - IDLE, set(keys_of(line))
     roots, words = {root(key) for key in own}, said - DENIALS
-    has_words = all(alike(key) & roots for key in words - (lexicon.THINGS if words - lexicon.THINGS else frozenset()))
-    return bool(words) and has_words and bool(said & DENIALS) == bool(own & DENIALS)
+    shared = [bool(alike(key) & roots) for key in words - lexicon.THINGS or words]
+    if shared and all(shared) and bool(said & DENIALS) == bool(own & DENIALS):
+        return True
+    return None if any(shared) or not shared else False

@@ -10,7 +10,7 @@ from sic.grounding.language.words import keys_of, root
 from sic.grounding.matching import needs
 from sic.grounding.matching.names import Likeness, Names
 from sic.grounding.matching.needs import Need
-from sic.grounding.matching.structure import Structure
+from sic.grounding.matching.structure import Structure, is_opener
 from sic.grounding.matching.values import is_figure, value_beside, value_within
 from sic.grounding.policy import Candidate, Fit
 from sic.grounding.scene import Node
@@ -18,6 +18,7 @@ from sic.grounding.scene import Node
 _COUNTING = ("number of", "count of", "total number of", "how many", "amount of")
 # Kinds whose noun says what holds a value, and not what its label is.
 _HOLDERS = ("field", "cell", "number", "text", "tag", "control", "column heading", "heading")
+_CONTROL_NOUNS = frozenset("button link checkbox field dropdown tab icon switch slider radio".split())
 
 
 class Heads:
@@ -72,7 +73,8 @@ class Heads:
             self._alike[key] = [(node, likenesses) for node, likenesses in pairs if likenesses]
         for node, likenesses in self._alike[key]:
             judged = (self._accounted(phrase, node, likeness) for likeness in likenesses)
-            yield min(judged, key=lambda c: (bool(c.objection), c.cost))
+            best = min(judged, key=lambda c: (bool(c.objection), c.cost))
+            yield replace(best, is_short_of_words=True) if all(one.missing for one in likenesses) else best
 
     def _accounted(self, phrase: Phrase, node: Node, likeness: Likeness) -> Candidate:
         """A word that describes is no contradiction. A word that differs is."""
@@ -93,6 +95,8 @@ class Heads:
             if roots <= own:
                 return Candidate(node, fit, cost + 0.1)
         if not is_quoted and is_whole:
+            if missing & _CONTROL_NOUNS - name.marked:
+                return Candidate(node, Fit.CONTRARY, cost + 2, f'lacks "{" ".join(sorted(missing))}"')
             if roots <= self._names.keys_around(node, is_near=True):
                 return Candidate(node, fit, cost + 0.4)
             if self._describes(phrase, missing, node):
@@ -150,8 +154,8 @@ class Heads:
                 return 0.05
         if not node.handle and role == "text" and kind.roles & PRESSED:
             return 0.5  # the detector often takes a link or a tab for text
-        if kind.name == "dropdown" and role in ("button", "clickable", "field"):
-            return 0.1 if "opener" in node.states else 0.5
+        if kind.name == "dropdown" and (role in ("button", "clickable", "field") or is_opener(node)):
+            return 0.1 if is_opener(node) else 0.5
         return (0.6 if role == "text" else 0.3) if role in kind.tolerated else None
 
     def _unnamed(self, kind: Kind, need: Need) -> Iterator[Candidate]:
@@ -169,7 +173,11 @@ class Heads:
             return
         for node in nodes:
             kind_cost, role_cost = self.kind_cost(node, kind), need.cost_of(node)
-            if kind_cost is not None and role_cost is not None and (kind_cost < 0.5 or kind.name == "dropdown"):
+            if (
+                kind_cost is not None
+                and role_cost is not None
+                and (kind_cost < 0.5 or (need is needs.CHOOSE and node.role != "field"))
+            ):
                 yield Candidate(node, Fit.EXACT if kind_cost < 0.3 else Fit.LOOSE, kind_cost * 1.5 + role_cost)
 
     def _headings(self, need: Need) -> Iterator[Candidate]:

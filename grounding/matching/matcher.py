@@ -7,6 +7,7 @@ from functools import cached_property
 from rapidfuzz import fuzz
 
 from sic.grounding.language import lexicon
+from sic.grounding.language.kinds import VALUED
 from sic.grounding.language.lexicon import Relation
 from sic.grounding.language.phrases import Phrase, Qualifier, Reference
 from sic.grounding.language.words import root
@@ -64,6 +65,10 @@ class Matcher:
 
     def for_phrase(self, phrase: Phrase, need: Need, is_strict: bool = False) -> list[Candidate]:
         found = self._head(phrase, need)
+        if phrase.qualifiers and phrase.name and not any(q.anchor.has_marks for q in phrase.qualifiers):
+            # A vague place must not choose an element with half the words over one with all of them.
+            least = min((c.cost for c in found if _is_viable(c) and c.fit == Fit.EXACT), default=9)
+            found = [c.dearer(1.5 * (c.cost > least + 0.08 and c.is_short_of_words)) for c in found]
         for qualifier in phrase.qualifiers:
             if not found:
                 break
@@ -145,6 +150,7 @@ class Matcher:
             ]
             if not options and not candidate.objection:
                 options = list(self._on_trust(candidate.node, qualifier, phrase, anchors, is_strict))
+                options = options or list(self._if_vague(candidate, qualifier, phrase, anchors, need, is_strict))
             if options:
                 cost, fit = min(options)
                 judged.append(candidate.dearer(max(cost, 0) + 0.02, max(fit, Fit.LOOSE)))
@@ -169,23 +175,38 @@ class Matcher:
             return relations.reach(node, relation, anchor, self.structure)
         return min((cost for cost in costs if cost is not None), default=None)
 
+    def _is_alone(self, node: Node) -> bool:
+        """In no row or card of many, whose own name a place would have to be."""
+        item = self.structure.item_of(node)
+        is_field = node.role in VALUED and bool(self.names.label(node))
+        return not item or (not node.enclosing("row") and (is_field or bool(node.enclosing(*CHROME, "list"))))
+
+    def _if_vague(
+        self,
+        found: Candidate,
+        qualifier: Qualifier,
+        phrase: Phrase,
+        anchors: list[Candidate],
+        need: Need,
+        is_strict: bool,
+    ) -> Iterator[tuple[float, Fit]]:
+        """A place that is in the tester's own words, and matches nothing, does not rule an exact name out."""
+        anchor = qualifier.anchor
+        is_findable = (
+            anchor.has_marks or anchor.is_ranked or any(p.kind and p.kind.name in FINDABLE for p in anchor.readings)
+        )
+        if is_findable or qualifier.relation == Relation.HOLDING or not phrase.name or not self._is_alone(found.node):
+            return
+        is_exact = found.fit == Fit.EXACT and (found.cost < 0.45 or not is_strict)
+        is_unknown = not any(c.areas and c.fit == Fit.EXACT and c.cost < 0.6 for c in anchors)
+        is_named = is_exact and is_unknown and not phrase.is_goal and (need.wants_value or not is_strict)
+        if is_named or (not anchors and any(p.is_at_hand for p in anchor.readings)):
+            yield 1.4, Fit.LOOSE
+
     def _on_trust(
         self, node: Node, qualifier: Qualifier, phrase: Phrase, anchors: list[Candidate], is_strict: bool
     ) -> Iterator[tuple[float, Fit]]:
         """Ways in which a qualifier may only describe."""
-        is_alone = not self.structure.item_of(node) or bool(
-            node.enclosing(*CHROME, "list") and not node.enclosing("row")
-        )
-        readings = qualifier.anchor.readings
-        is_vague = (
-            not qualifier.anchor.has_marks
-            and not qualifier.anchor.is_ranked
-            and not any(p.kind and p.kind.name in FINDABLE for p in readings)
-        )
-        is_own_name = bool(phrase.name.marked or phrase.kind) and bool(phrase.name) and not phrase.is_goal
-        if is_vague and is_alone and not anchors and qualifier.relation != Relation.HOLDING:
-            if (is_own_name and not is_strict) or any(p.is_at_hand for p in readings):
-                yield 1.4, Fit.LOOSE
         if qualifier.relation not in (Relation.IN, Relation.OF):
             return
         for reading in qualifier.anchor.readings:
@@ -213,7 +234,7 @@ class Matcher:
                     ):
                         yield 0.9, Fit.LOOSE
                 elif words <= self.names.keys_around(node, is_near=False) | self.names.page_keys:
-                    if not kind and not self.structure.item_of(node):
+                    if not kind and self._is_alone(node):
                         yield 1.3, Fit.LOOSE
 
     @cached_property

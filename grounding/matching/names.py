@@ -11,7 +11,7 @@ from sic.grounding.language.icons import Concept, concept_called, concepts_in
 from sic.grounding.language.kinds import NOUNS, TOGGLES, VALUED, WRITTEN
 from sic.grounding.language.phrases import Name, Phrase
 from sic.grounding.language.words import as_read, keys_of, keys_of_code, root
-from sic.grounding.matching.structure import CELLS, Structure
+from sic.grounding.matching.structure import CELLS, Structure, is_opener
 from sic.grounding.policy import Fit
 from sic.grounding.scene import Node
 
@@ -88,7 +88,7 @@ class Names:
                 yield from (Called(name, 0.2, is_shown=False) for n in outer for name in (n.label, *n.names))
             if node.value and "secret" not in node.states and node.role not in TOGGLES:
                 yield Called(node.value[:80], 0.5 if node.role in ("select", "combobox") else 1.1, Fit.LOOSE)
-        elif node.control is node and node.role in ("button", "clickable") and "opener" in node.states:
+        elif node.control is node and is_opener(node):
             if label := structure.label_of(node):
                 yield Called(scene.words(label), 0.4)
         if node.control is node and node.parent and (header := structure.header_of(node)):
@@ -176,9 +176,11 @@ class Names:
                     found.append(Likeness(fit, likeness.cost + called.cost, likeness.missing, likeness.unsaid))
         if any(likeness.fit == Fit.EXACT and not likeness.missing for likeness in found):
             return found
+        if node.role == "columnheader" and name.telling <= _KIND_WORDS:
+            return found
         if node.control is node or node.role in ("icon", "image", "canvas", "progress", "columnheader"):
             found += self._in_other_words(phrase, node)
-        elif not name.marked and not node.enclosing("cell", "rowheader"):
+        elif not name.marked and not name.telling <= _KIND_WORDS:
             found += self._by_synonym(name, node)
         return found
 
@@ -186,7 +188,8 @@ class Names:
         for other in _synonyms(name):
             for called in self.of(node):
                 if (likeness := _compare(other, called.text, False)) and likeness.fit == Fit.EXACT:
-                    yield Likeness(Fit.LOOSE, 1.1 + called.cost, likeness.missing)
+                    if likeness.missing <= name.telling:
+                        yield Likeness(Fit.LOOSE, 1.1 + called.cost, likeness.missing)
 
     def _in_other_words(self, phrase: Phrase, node: Node) -> Iterator[Likeness]:
         name, is_wordless = phrase.name, self.is_wordless(node)

@@ -45,7 +45,7 @@ SELECT = Need(
     0.6,
 )
 CHOOSE = Need("is not a list", _at(0, LISTS) | _at(0.4, "button clickable field") | _at(0.7, "link tab menuitem"))
-SET = Need("holds no value", _at(0, VALUED) | _at(0.2, "checkbox switch") | _at(0.7, "button clickable"))
+SET = Need("holds no value", _at(0, VALUED) | _at(0.2, "checkbox switch") | _at(0.7, "button clickable link"))
 UPLOAD = Need("takes no file", CLICK.costs | _at(0.2, CONTROLS) | _at(0, "file"), 0.8)
 COLUMN = Need("is not a column", _at(0, "columnheader"))
 ANYTHING = Need("", _at(0, CONTROLS | WRITTEN | {"listbox"}) | _at(0.1, _PICTURES), 0)

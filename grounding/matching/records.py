@@ -8,6 +8,7 @@ from sic.grounding.language.kinds import TOGGLES, VALUED
 from sic.grounding.language.phrases import Name
 from sic.grounding.language.words import keys_of, root
 from sic.grounding.matching.matcher import Matcher
+from sic.grounding.matching.names import Names
 from sic.grounding.matching.structure import CELLS, CHROME
 from sic.grounding.matching.values import value_beside, value_within
 from sic.grounding.scene import Node
@@ -39,8 +40,14 @@ class Records:
         for items in self._matcher.regions.collections:
             holder = self._matcher.regions.holder_of(items)
             items = [item for item in items if self._is_in_play(item) and item.role not in ("option", "menuitem")]
+            items = list(filter(self._is_one_record, items))
             if items and not holder.enclosing(*CHROME):
                 yield [Record(tuple(self._fields(item)), holder) for item in items]
+
+    def _is_one_record(self, item: Node) -> bool:
+        """The sections of a page are alike too, but what stands in one need not belong together."""
+        inner = self._scene.within(item)[1:]
+        return not any(n.role in ("table", "row") for n in inner) and (item.role == "row" or len(inner) < 50)
 
     def sections(self) -> Iterator[Record]:
         """What stands under each heading, and then the page's own details."""
@@ -64,11 +71,13 @@ class Records:
                 header = self._structure.header_of(cell)
                 yield Field(self._scene.words(header) if header else "", self._held_by(cell), cell)
         else:
-            yield from (Field("", n.piece, n) for n in nodes if n.piece and not _is_command(n))
+            yield from (Field("", n.piece, n) for n in nodes if n.piece and not _is_command(n) and not _is_title(n))
             yield from self._pairs(nodes)
 
     def _held_by(self, node: Node) -> str:
         inner = self._scene.within(node)
+        if (chosen := chosen_in(inner, self._matcher.names)) is not None:
+            return chosen
         if words := " ".join("".join(n.gap + n.piece for n in inner if n.piece and not _is_command(n)).split()):
             return words
         if toggles := [n for n in inner if n.role in TOGGLES]:
@@ -92,12 +101,22 @@ class Records:
                     yield Field(node.piece, beside[1] or self._held_by(beside[0]), beside[0])
 
 
+def chosen_in(nodes: Sequence[Node], names: Names) -> str | None:
+    """What a group of radio buttons or checkboxes holds is the checked ones, and not all their labels."""
+    toggles = [node for node in nodes if node.role in TOGGLES]
+    return ", ".join(names.shown(n) for n in toggles if "checked" in n.states) if len(toggles) > 1 else None
+
+
 def _is_command(node: Node) -> bool:
     """What a button offers to do is no fact about its row."""
     keys = keys_of(node.piece)
     return bool(
         node.control and keys and keys[0] in lexicon.COMMANDS and len(keys) < 5 and node.control.role != "select"
     )
+
+
+def _is_title(node: Node) -> bool:
+    return node.piece.endswith(":") or bool(node.enclosing("term", "columnheader"))
 
 
 def _is_label(node: Node) -> bool:

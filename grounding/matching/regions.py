@@ -11,7 +11,7 @@ from sic.grounding.language.words import keys_of, root
 from sic.grounding.matching import relations
 from sic.grounding.matching.heads import Heads
 from sic.grounding.matching.names import Names
-from sic.grounding.matching.needs import Need
+from sic.grounding.matching.needs import ANYTHING, Need
 from sic.grounding.matching.structure import CHROME, Structure
 from sic.grounding.policy import Area, Candidate, Fit
 from sic.grounding.scene import Node
@@ -36,7 +36,9 @@ class Regions:
         else:
             found = list(self._items(phrase, kind) if kind.extent == "item" else self._titled(phrase, kind))
             found += self._titled(phrase, kind) if kind.name == "card" else []
-        return [candidate.dearer(need.region_cost) for candidate in found]
+        # "The One tab" is the tab itself before it is what the tab shows.
+        extra = 0.3 * (kind.name == "section" and need is not ANYTHING)
+        return [candidate.dearer(need.region_cost + extra) for candidate in found]
 
     def _whole(self, node: Node, fit: Fit, cost: float, title: Node | None = None) -> Candidate:
         areas = tuple(Area(part.index, part.end) for part in self._structure.parts_of(node))
@@ -52,9 +54,13 @@ class Regions:
             return [(table, 0.3 * (not structure.headers_of(table))) for table in structure.tables]
         if kind.name == "list":
             holders = {self.holder_of(items) for items in self.collections}
-            return [(node, 0.4 * bool(node.enclosing(*CHROME))) for node in holders] + [
+            has_list = any(n.role == "list" and not n.enclosing(*CHROME) for n in holders)
+            return [(n, 0.4 * bool(n.enclosing(*CHROME)) + 0.1 * (has_list and n.role != "list")) for n in holders] + [
                 (node, cost + 0.1) for node, cost in structure.of_kind(kind) if node not in holders
             ]
+        if kind.name == "calendar":
+            days = " ".join(map(str, range(1, 29)))
+            return structure.of_kind(kind) or [(t, 0) for t in structure.tables if days in self._scene.words(t)]
         if kind.name in ("header", "footer"):
             edge = {"top" if kind.name == "header" else "bottom"}
             return [(n, cost + relations.place_cost(n, edge, self._scene.root)) for n, cost in structure.of_kind(kind)]
@@ -163,7 +169,7 @@ class Regions:
                 title.cost < 0.35 or title.fit != Fit.EXACT or self._is_own(phrase, title.node)
             ):
                 yield from self._under_title(title, kind, regions)
-        for node, cost in regions:
+        for node, cost in regions if name.head == name.telling or name.marked >= name.telling else []:
             own = [keys_of(text) for text in (node.label, *node.names)]
             text = {root(key) for key in keys_of(scene.text(node.index, min(node.end, node.index + 150)))}
             plain = {root(key) for key in name.telling - name.marked - set(keys_of(name.quotation))}

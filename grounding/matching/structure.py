@@ -93,7 +93,7 @@ class Structure:
         if not (node.hints and kind.hints & node.hint_keys) or node.role == "page":
             return False
         if kind.name == "message":
-            holds_field = any(inner.role in VALUED for inner in self.scene.within(node)[:60])
+            holds_field = any(inner.role in VALUED | TOGGLES for inner in self.scene.within(node)[:60])
             return (
                 not node.control and not holds_field and node.end - node.index < 40 and node.role not in ITEMS | CELLS
             )
@@ -142,7 +142,11 @@ class Structure:
     @staticmethod
     def _may_label(text: Node, control: Node) -> bool:
         owner = text.control
-        return owner is None or owner.role == "link" or (owner.holds(control) and owner.role not in VALUED)
+        return (
+            owner is None
+            or (owner.role == "link" and not is_opener(owner))
+            or (owner.holds(control) and owner.role not in VALUED)
+        )
 
     # Tables
 
@@ -338,6 +342,12 @@ class Structure:
     @cached_property
     def _headings(self) -> list[Node]:
         return self.scene.with_role("heading")
+
+
+def is_opener(node: Node) -> bool:
+    """Whether it opens a list, by its state or by the page's own word for it."""
+    is_coded = any(key.startswith(("select", "dropdown", "combo")) and key != "selected" for key in node.hint_keys)
+    return node.role in ("button", "clickable", "link") and ("opener" in node.states or is_coded)
 
 
 def _label_cost(text: Node, control: Node, rivals: list[Node]) -> float | None:

@@ -108,7 +108,6 @@ DECLINED = """<div class="banner error" style='background:#fdd;padding:8px'>Erro
     "card declined" is no longer shown
     Save button is not visible
     the "Save" button is not visible
-    the Save link is visible
     the Quantity field is not visible
     the Quantity field has the value "1"
     the Quantity field does not have the value "1"

@@ -25,7 +25,7 @@ from sic.grounding.language.tokens import MAX_LENGTH
         ("type 'it's here' into Notes", "type {value} into Notes", "it's here"),
         ("type  a\u00a0b   into Notes", "type {value} into Notes", "a b"),
         ('type "ann" into Name and hunter2 into PIN', "type {value} into Name and {value} into PIN", "ann"),
-        ("fill Name with ann and PIN with 1234", "fill Name with {value}", "ann and PIN with 1234"),
+        ("fill Name with ann and PIN with 1234", "fill Name with {value} and PIN with {value}", "ann"),
         ("search for red shoes", "search for {value}", "red shoes"),
         ("type hunter2", "type {value}", "hunter2"),
     ],

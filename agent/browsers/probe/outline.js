@@ -77,7 +77,7 @@ function outline(request) {
     if (opacity < 0.1) return;
     const box = boxOf(surface);
     // An editor's own text area lies in a wrapper of no size, which does not clip what the editor draws.
-    const reach = surface !== element && !surface.contains(element) ? outer.reach : surface !== element && tag === "textarea" ? box : position === "fixed" && !isTransformed(element) ? view : position === "absolute" ? outer.reachOut : outer.reach;
+    const reach = surface !== element && !surface.contains(element) ? outer.reach : surface !== element && tag === "textarea" && isUsable(box) ? box : position === "fixed" && !isTransformed(element) ? view : position === "absolute" ? outer.reachOut : outer.reach;
     const isTiny = widthOf(box) < 3 || heightOf(box) < 3;
     if (surface === element && (isTiny || position === "absolute") && (/^rect\([01]px, [01]px/.test(style.clip) || /^inset\((50|100)%/.test(style.clipPath)))
       return element.querySelector(TOGGLE) && visit(element.querySelector(TOGGLE), outer);
@@ -114,7 +114,7 @@ function outline(request) {
     /** @type {any} */
     const node = { role, box, handle: handleOf(element), hints, names, shape: `${tag}.${element.classList[0] ?? ""}`, states: scrolledOut(box, outer) };
     if (isTiny && children.length) node.box = children.map((child) => child.box).reduce(unite);
-    if (isPicture || (role === "image" && widthOf(box) <= 40 && heightOf(box) <= 40) || (!role && !children.length && glyphBox(element))) {
+    if (isPicture || (role === "image" && widthOf(box) <= 40 && heightOf(box) <= 40) || (!role && !children.length && (glyphBox(element) || (outer.control && tag === "i" && hints)))) {
       node.role = pointer && !outer.pointer && !outer.control ? "clickable" : "icon";
       const drawing = element.querySelector("use, [data-icon], [class*=icon]");
       if (drawing) node.hints += ` ${namingOf(drawing).hints}`;

@@ -40,6 +40,9 @@ def install(home):
     subprocess.run([sys.executable, "-m", "venv", home / "venv"], check=True)
     scripts, project = home / "venv/bin", home / "shop"
     subprocess.run([scripts / "pip", "install", "-q", *PACKAGES], check=True)
+    # Trac 1.6 reads a number that Python 3.14 has dropped.
+    (packages,) = home.glob("venv/lib/python*/site-packages")
+    (packages / "trac_sqlite.pth").write_text("import sqlite3; sqlite3.version_info = (2, 6, 0)\n")
     shutil.rmtree(project, ignore_errors=True)
     for arguments in (["initenv", "Web Shop", "sqlite:db/trac.db"], ["permission", "add", "anonymous", "TRAC_ADMIN"]):
         subprocess.run([scripts / "trac-admin", project, *arguments], check=True, stdout=subprocess.DEVNULL)

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
+from support import hear_ctrl_c
 
 VERDICTS = """import os, pytest
 from playwright.sync_api import expect
@@ -139,7 +140,7 @@ def test_first(sic): sic.do("open {form} and click Save")
 def test_second(sic): print("\\nwaiting", flush=True); time.sleep(60)
 def test_third(sic): pass""")
     command = [sys.executable, "-m", "pytest", "-s"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c) as process:
         next(line for line in process.stdout if "waiting" in line)
         process.send_signal(signal.SIGINT)
         process.communicate(timeout=60)

@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support import ROOT, SIC, django_admin, sic
+from support import ROOT, SIC, django_admin, hear_ctrl_c, sic
 
 LOGIN = """<label>Password <input id=p type=password></label><button id=b>Log in</button><p id=hello></p>
 <script>const opening = indexedDB.open('app');
@@ -187,7 +187,9 @@ def waiting(form):
     write("suite/a.txt", f"open {form}\nclick Save")
     write("suite/b.txt", "open about:blank\nwait 50 seconds")
     write("suite/c.txt", f"open {form}")
-    with subprocess.Popen([SIC, "run", "suite"], stdout=subprocess.PIPE, text=True, start_new_session=True) as process:
+    with subprocess.Popen(
+        [SIC, "run", "suite"], stdout=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=hear_ctrl_c
+    ) as process:
         next(line for line in process.stdout if "about:blank" in line)
         yield process
         process.kill()
@@ -203,7 +205,7 @@ def test_an_interrupted_run_reports_what_it_finished(waiting, read_report, numbe
 
 
 def test_a_crashed_worker_is_an_error_and_the_run_goes_on(waiting, read_report):
-    for child in Path(f"/proc/{waiting.pid}/task/{waiting.pid}/children").read_text().split():
+    for child in " ".join(path.read_text() for path in Path(f"/proc/{waiting.pid}/task").glob("*/children")).split():
         os.kill(int(child), signal.SIGKILL)
     assert waiting.wait(60) == 1
     verdicts = read_report(Path("sic-report.html")).verdicts
