@@ -1,5 +1,6 @@
 """Finds the tables among a screenshot's nodes: a line of headings, over rows that line up with it."""
 
+from bisect import bisect
 from itertools import pairwise, takewhile
 from statistics import median
 
@@ -31,7 +32,7 @@ def with_tables(nodes: list[Node], line_height: float) -> list[Node]:
     parts = [node for node in nodes if node.height < line_height * 3]
     for line in lines_of(parts):
         words = [node for node in line if node in free and node.role in HEADINGS and node.piece]
-        if len(words) > 1 and (table := _table_under(words, parts, line_height, free)):
+        if len(words) > 1 and not _has_numbers(words) and (table := _table_under(words, parts, line_height, free)):
             tables.append(table)
     return [node for node in nodes if node in free] + tables
 
@@ -54,8 +55,12 @@ def _table_under(headings: list[Node], parts: list[Node], line_height: float, fr
 
 def _is_data(headed: list[list[Node]]) -> bool:
     """Whether the top line is just a row, as when the headings have scrolled away."""
-    numbers = sum(any(map(str.isdigit, top.piece)) for top, *_ in headed)
-    return numbers * 4 >= len(headed) or any(top.piece == cell.piece for top, *cells in headed for cell in cells)
+    is_repeated = any(top.piece == cell.piece for top, *cells in headed for cell in cells)
+    return is_repeated or _has_numbers([top for top, *_ in headed])
+
+
+def _has_numbers(tops: list[Node]) -> bool:
+    return sum(any(map(str.isdigit, top.piece)) for top in tops) * 4 >= len(tops)
 
 
 def _lines_up(a: Node, b: Node, line_height: float) -> bool:
@@ -74,11 +79,10 @@ def _run_under(top: Node, below: list[Node], line_height: float) -> list[Node]:
 
 def _column(top: Node, below: list[Node], middles: list[float], line_height: float) -> list[Node]:
     """The cells that line up with it, if nearly every row has one at the same height."""
-    lined = [node for node in below if _lines_up(top, node, line_height)]
-    near = (
-        next(((n, n.point[1] - y) for n in lined if abs(n.point[1] - y) < line_height * 0.8), None) for y in middles
-    )
-    found = [pair for pair in near if pair]
+    lined = sorted((node for node in below if _lines_up(top, node, line_height)), key=lambda node: node.point[1])
+    heights, reach = [node.point[1] for node in lined], line_height * 0.8
+    firsts = ((bisect(heights, y - reach), y) for y in middles)
+    found = [(lined[at], heights[at] - y) for at, y in firsts if at < len(lined) and heights[at] < y + reach]
     usual = median([offset for _, offset in found] or [0])
     cells = [node for node, offset in found if abs(offset - usual) < line_height * UNEVEN]
     return cells if len(cells) > len(middles) * 0.7 else []
@@ -105,9 +109,10 @@ def _table(columns: list[list[Node]], middles: list[float], free: set[Node]) -> 
     table = Node("table", (xs[0], ys[0], xs[-1], ys[-1]))
     for top, bottom in pairwise(ys):
         row = Node("row", (xs[0], top, xs[-1], bottom), shape="row")
+        own = [node for node in free if top <= node.point[1] <= bottom]
         for start, end in pairwise(xs):
             cell = Node("cell" if table.children else "columnheader", (start, top, end, bottom))
-            cell.children = [node for node in free if holds(cell.box, node.point)]
+            cell.children = [node for node in own if node in free and holds(cell.box, node.point)]
             free.difference_update(cell.children)
             row.children.append(cell)
         table.children.append(row)

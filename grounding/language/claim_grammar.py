@@ -44,7 +44,7 @@ _HOW = "(<hold> | (start|starts|begin|begins|end|ends) (with|in) | (match|matche
 _AFTERTHOUGHTS = frozenset({".", ",", "!", "anymore", "now", "again", "yet", "anywhere", "too", "correctly", "longer"})
 _FINITE = frozenset("is are was were should must does do not been".split())
 _CONTROL_NOUNS = frozenset(
-    "button link field input box checkbox dropdown tab icon heading switch toggle option".split()
+    "button link field input box checkbox dropdown tab icon heading switch toggle option see visible".split()
 )
 _TELLING = "{subject} <tell> that"
 _MARKS = '"“”„'
@@ -385,7 +385,9 @@ def _simple(span: Span, scope: tuple[Qualifier, ...]) -> Claim | None:
 
 def stated(span: Span, claim: Claim | None = None) -> Claim | None:
     """With its reading as a statement about a record, unless it is plainly about a control."""
-    is_about_control = any(token.text in _CONTROL_NOUNS for token in span.tokens)
+    first = claim.claims[0] if isinstance(claim, Readings) else claim
+    is_state = isinstance(first.claim if isinstance(first, Not) else first, InState) and len(span) < 8
+    is_about_control = is_state or any(token.text in _CONTROL_NOUNS for token in span.tokens)
     statement = None if is_about_control else statement_of(span)
     return Stated(statement, claim, span.text) if statement else claim
 

@@ -67,7 +67,7 @@ def parse(sentence: str) -> Reading:
         raise SicError("bad_instruction", f"A sentence may have {MAX_JOINTS} commas and joining words at most.")
     if not (reading := _sequence(span)):
         raise NotUnderstood("step", _plain(span), EXAMPLES)
-    values = (value for step in every_step(reading) for value in values_of(step) if not value.may_describe)
+    values = (value for step in every_step(reading) for value in values_of(step))
     return _without_values(reading, sorted({span.sentence[slice(*v.place)] for v in values}, key=len, reverse=True), {})
 
 
@@ -80,6 +80,8 @@ def _without_values(reading: Reading, values: list[str], done: dict[int, Step]) 
             said = re.sub(rf"(?<!\S){re.escape(value)}(?![^\s,.;])", PLACEHOLDER, said)
         if isinstance(step, steps.Either):
             return replace(step, readings=tuple(_without_values(one, values, done) for one in step.readings))
+        if isinstance(step, steps.If):
+            return replace(step, steps=_without_values(step.steps, values, done))
         is_label = said != step.said and not values_of(step) and " and " in said
         return replace(step, said=said) if is_label else step
 
@@ -294,6 +296,8 @@ def _may_be_goal(span: Span) -> bool:
     word = span.words[0]
     if word in lexicon.COMMANDS:
         return True
+    if word in ("fill", "type", "enter", "paste") and any(token.is_literal for token in span.tokens):
+        return False
     if word in ("verify", "expect", "assert", "ensure", "wait", "if", "drag", "scroll") or word in lexicon.ARTICLES:
         return False
     return not _is_slip(span) and not (_SURELY_CLAIMS | {"into"}) & set(span.words)

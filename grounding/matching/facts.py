@@ -144,7 +144,9 @@ class Facts:
             own = {root(key) for header in headers for key in keys_of(self._matcher.scene.words(header))}
             self._places[holder] = names.keys_around(holder, is_near=False) | names.page_keys | own
         roots = {root(key) for key in _telling(term.text)}
-        return not term.is_predicate and roots <= self._places[holder] | (frozenset() if strictly else PLACES)
+        return not term.is_predicate and roots <= self._places[holder] | (
+            frozenset() if strictly or term.is_marked else PLACES
+        )
 
     def _unaccounted(self, fit: Fit) -> list[int]:
         known = {*fit.values, *(at for own in fit.labels.values() for at in own)}

@@ -93,6 +93,8 @@ class Structure:
         if not (node.hints and kind.hints & node.hint_keys) or node.role == "page":
             return False
         if kind.name == "message":
+            if node.enclosing("heading") or "title" in node.hint_keys:
+                return False
             holds_field = any(inner.role in VALUED | TOGGLES for inner in self.scene.within(node)[:60])
             return (
                 not node.control and not holds_field and node.end - node.index < 40 and node.role not in ITEMS | CELLS

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from sic.grounding.errors import SicError
 from sic.grounding.language import steps
+from sic.grounding.language.claims import Stated
 from sic.grounding.language.instruction import Instruction
 from sic.grounding.language.outline import outline
 from sic.grounding.language.sentences import parse, parse_claim
@@ -27,6 +29,8 @@ def readings(parsed):
     if not parsed:
         return [[]]
     first = parsed[0]
+    if isinstance(first, steps.Expect) and isinstance(first.claim, Stated) and first.claim.claim:
+        first = replace(first, claim=first.claim.claim)
     is_choice = isinstance(first, steps.Either)
     starts = [s for one in first.readings for s in readings(one)] if is_choice else [[outline(first, True).rstrip("?")]]
     return [start + rest for start in starts for rest in readings(parsed[1:])]
