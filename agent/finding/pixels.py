@@ -48,7 +48,7 @@ def canvases(look: Look) -> list[Node]:
 def unknown_icons(look: Look) -> list[Node]:
     names, scene = look.matcher.names, look.scene
     pressed = (n for n in names.things if n.role in PRESSED | {"icon"} and scene.is_in_view(n) and n.width < 70)
-    return [node for node in pressed if not scene.words(node) and not names.concepts(node)]
+    return [node for node in pressed if not scene.words(node) and not node.icons]
 
 
 class Pixels:

@@ -23,6 +23,8 @@ from sic.grounding.policy import Candidate, Fit
 # Where there are several of these, a claim about "the" one is about any of them.
 ANY_OF = ("heading", "message", "tooltip", "tag", "text")
 LONGEST_QUOTE = 300
+# A subject that fits no better than this is a guess.
+VAGUEST = 2.6
 
 
 class Unmet(NotYet):
@@ -92,6 +94,10 @@ def _is_in_dialog(claim: Claim, text: str, stage: Stage) -> bool:
     return False
 
 
+def _is_denial(claim: Claim) -> bool:
+    return isinstance(claim, claims.Not) and not isinstance(claim.claim, claims.InState)
+
+
 class _Judge:
     def __init__(self, stage: Stage, is_deep: bool) -> None:
         self._stage, self._is_deep = stage, is_deep
@@ -105,8 +111,11 @@ class _Judge:
                 findings = []
                 for one in claim.claims:
                     findings.append(self.of(one, may_recall))
-                    if findings[-1].holds is not None:
+                    # A denial must hold in every sense that the words may have.
+                    if findings[-1].holds is False or (findings[-1].holds and not _is_denial(one)):
                         return findings[-1]
+                if held := [finding for finding in findings if finding.holds]:
+                    return max(held, key=lambda finding: finding.rest)
                 return next((finding for finding in findings if not finding.sighting), findings[0])
             case claims.Stated():
                 return self._stated(claim, may_recall)
@@ -161,7 +170,7 @@ class _Judge:
         stage = self._stage
         wanted = stage.wanted(subject, need, acts=False)
         sighting = stage.finder.search(wanted) if self._is_deep else stage.finder.glance(wanted)
-        if not sighting.best or not (sighting.is_exact or self._is_deep):
+        if not sighting.best or not (sighting.is_exact or (self._is_deep and sighting.best.cost < VAGUEST)):
             raise Unfound(sighting)
         if sighting.chosen:
             stage.looks.it = sighting.chosen.node.identity

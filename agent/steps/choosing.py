@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from sic.agent.browsers.page import Option
 from sic.agent.errors import DialogOpen, NotYet, StepError
+from sic.agent.finding.finder import Sighting
 from sic.agent.finding.looks import Look
 from sic.agent.finding.sweeping import Sweep
 from sic.agent.finding.timer import Rest
@@ -16,6 +17,7 @@ from sic.grounding.language.phrases import Qualifier, Reference, named
 from sic.grounding.language.words import keys_of
 from sic.grounding.matching import needs
 from sic.grounding.matching.matcher import Matcher
+from sic.grounding.matching.structure import is_opener
 from sic.grounding.policy import Candidate, Fit, Found, Lookup, Undecided, decide
 from sic.grounding.scene import Identity, Node, Scene
 
@@ -49,17 +51,26 @@ def choose_from(stage: Stage, target: Reference, ways: Ways) -> None:
             sightings = [stage.finder.glance(option) for option in shown]
             found = [s.chosen.node for s in sightings if s.chosen and s.is_exact]
             found = [node for node in found if not own.look.matcher.structure.is_behind(node)]
-            if len(found) == len(way) and all(node.role in TOGGLES or not own.chosen for node in found):
+            if len(found) == len(way) and all(node.role in TOGGLES or not _is_list(own) for node in found):
                 for option in shown:
                     stage.act(option, lambda found, look: pointing.select(stage, found, look))
                 return
         list_, look = stage.find(wanted)
+        popups = look.matcher.structure.popups
+        is_in_open_menu = not target.has_marks and any(p.role != "dialog" and p.holds(list_.node) for p in popups)
+        if list_.node.role not in VALUED and (is_in_open_menu or not (list_.fit == Fit.EXACT or is_opener(list_.node))):
+            raise NotYet(f'"{target.text}" is no list that offers "{ways[0][0].text.strip(chr(34))}".')
         if "native" in list_.node.states:
             _native(stage, list_.node, ways)
         else:
             _Scripted(stage, list_.node, look).choose(ways)
 
     stage.timer.retry(attempt)
+
+
+def _is_list(sighting: Sighting) -> bool:
+    found = sighting.chosen
+    return bool(found and (found.fit == Fit.EXACT or found.node.role in VALUED or is_opener(found.node)))
 
 
 def _native(stage: Stage, node: Node, ways: Ways) -> None:

@@ -16,7 +16,7 @@ from sic.grounding.scene import Node
 SCROLLS = {"down": (0, 0.8), "up": (0, -0.8), "right": (0.8, 0), "left": (-0.8, 0), "top": (0, -1e4)}
 SCROLLS |= dict.fromkeys(("bottom", "end"), (0, 1e4))
 DIALOG_BUTTONS = {"ok": True, "yes": True, "cancel": False, "no": False}
-_CLOSERS = tuple(map(phrase_of, ("close", "the close icon", "dismiss", "Cancel")))
+_CLOSERS = tuple(map(phrase_of, ("close", "the close icon", "dismiss", "Cancel", "clear message", "hide")))
 
 
 def inside(candidate: Candidate, look: Look) -> list[Node]:

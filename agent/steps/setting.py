@@ -33,8 +33,8 @@ def set_(stage: Stage, step: steps.Set) -> None:
 
     def attempt() -> bool:
         if not stage.finder.glance(wanted).is_exact:
-            radio = stage.wanted(option.qualified(Qualifier(Relation.OF, step.target)), needs.TICK)
-            if stage.finder.glance(radio).is_exact:
+            radio = stage.wanted(option.qualified(Qualifier(Relation.OF, step.target)), needs.SELECT)
+            if (shown := stage.finder.glance(radio)).is_exact and shown.best and shown.best.node.control:
                 return False
         return by_kind(*stage.find(wanted))
 

@@ -22,6 +22,7 @@ from sic.grounding.language.claims import (
     Stated,
     Visible,
 )
+from sic.grounding.language.kinds import NOUNS
 from sic.grounding.language.lexicon import Relation
 from sic.grounding.language.patterns import Captures, after, fits, number_of, openings
 from sic.grounding.language.phrases import Qualifier, Reference, named, reference
@@ -142,9 +143,9 @@ def _visible(fit: _Fit) -> Iterator[Claim]:
         yield from _listed(fit, "subject", subject, lambda one: Visible(one.reference("subject")), denied)
 
 
-def _holds_thing(fit: _Fit) -> Iterator[Claim]:
+def _holds_thing(fit: _Fit, may_quote: bool = False) -> Iterator[Claim]:
     """`the toolbar has a Save button`."""
-    if not fit.parts["subject"].is_literal:
+    if may_quote or not fit.parts["subject"].is_literal:
         yield from _visible(replace(fit, scope=(Qualifier(Relation.IN, fit.reference("owner")),)))
 
 
@@ -153,9 +154,10 @@ def _denied(fit: _Fit, claim: Claim, is_opposite: bool = False) -> Claim:
 
 
 def _counted(fit: _Fit) -> Iterator[Claim]:
-    if fit.parts["n"].words == ("no",) and "owner" not in fit.parts and "not" not in fit.parts:
+    if fit.parts["n"].words == ("no",) and "not" not in fit.parts:
         if not any(phrase.is_plural for phrase in reference(fit.parts["subject"]).readings):
-            yield from _visible(replace(fit, parts=fit.parts | {"not": fit.parts["n"]}))
+            denial = replace(fit, parts=fit.parts | {"not": fit.parts["n"]})
+            yield from _holds_thing(denial, True) if "owner" in fit.parts else _visible(denial)
             return
     owner = (Qualifier(Relation.IN, reference(fit.parts["owner"])),) if "owner" in fit.parts else ()
     yield _denied(fit, Counts(fit.reference("subject", *owner), fit.amount), "gone" in fit.parts)
@@ -191,6 +193,16 @@ def _says(fit: _Fit) -> Iterator[Claim]:
         yield from _listed(fit, "expected", after("both | either", expected), make, "not" in fit.parts)
     else:
         yield _denied(fit, make(fit))
+
+
+def _says_there(fit: _Fit) -> Iterator[Claim]:
+    """In `the sidebar shows "Saved" under Status`, the place is the quotation's."""
+    if not fit.place:
+        yield from _says(fit)
+        return
+    inside = Qualifier(Relation.IN, reference(fit.parts["subject"]))
+    yield _denied(fit, Visible(fit.reference("expected", inside)))
+    yield from _says(fit)
 
 
 def _is_list_of_literals(fit: _Fit) -> bool:
@@ -245,6 +257,12 @@ def _chosen(fit: _Fit) -> Iterator[Claim]:
     yield _denied(fit, Says(fit.reference("subject"), fit.expected("holds")))
 
 
+def _called(fit: _Fit) -> Iterator[Claim]:
+    """`the project is called "Apollo"`, where the page is about that project."""
+    if fit.parts["noun"].words not in NOUNS:
+        yield _denied(fit, Visible(named(fit.parts["expected"].bare, "heading").qualified(*fit.scope)))
+
+
 def _told(fit: _Fit) -> Iterator[Claim]:
     """`a banner says that the record was created`: the gist of a message, in other words than its own."""
     told, verb = fit.parts["told"], fit.parts.get("tell")
@@ -278,6 +296,7 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
         ("{subject} [<still>] <tell> [me|us|you|the user] [that|to|about|for] {told}", _told),
         (f"(i|we|you|the user) {IS} (told|asked|warned|informed|prompted) [that|to|about|for] {{told}}", _told),
     ],
+    [(f"(the|this) {{noun:word}} {IS} (titled|named|called|headed) {{expected:literal}}", _called)],
     [
         (f"{{owner}} {IS} {_SORTED}", _sorted),
         (f"{{column}} {IS} (sorted|ordered) [in|from] [<direction>] [order]", _sorted),
@@ -329,7 +348,7 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
             _counted,
         ),
         (f"{{subject}} {DOES} <hold> <compare> {{n:word}}", _compared),
-        (f"{{subject}} {DOES} <hold> [that] {{expected:literal}} {WHERE}", _says),
+        (f"{{subject}} {DOES} <hold> [that] {{expected:literal}} {WHERE}", _says_there),
         (f"{{subject}} {DOES} <hold> {{expected}} (as|in|for|under) {{property}}", _property),
         (f"{{subject}} {DOES} <hold> {{property}} (of|as|set to|is|:) {{expected}}", _property),
         (f"{{subject}} {DOES} <hold> {{property}} {{expected:word}}", _property),
@@ -337,6 +356,7 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
         (f"{{subject}} {DOES} {_HOW} [that] {{expected}}", _says),
         (f"{{subject}} ({IS} <shown> | {DOES} <appear>) with {{property}} [of] {{expected:word}}", _property),
         (f"{{subject}} ({IS} (<shown>|marked) | {DOES} <appear>) (as|with) [a|an] {{expected}} {WHERE}", _chosen),
+        (f"no {{subject}} {IS} (entered|chosen|selected|set|given|filled in) [yet]", _in_state("empty")),
         (f"{{subject}} {IS} (titled|named|called|labelled|labeled|headed) {{expected}}", _chosen),
         (f"{{subject}} {IS} {{property:word}} (to|by) {{expected}}", _property),
         (f"{{subject}} {IS} (from|by|for|about) {{expected}}", _chosen),
@@ -379,7 +399,7 @@ def _simple(span: Span, scope: tuple[Qualifier, ...]) -> Claim | None:
         )
         if claims := tuple(islice(dict.fromkeys(found), MAX_READINGS)):
             claim = claims[0] if len(claims) == 1 else Readings(claims)
-            return claim if scope or group in _GROUPS[:3] else stated(span, claim)
+            return claim if scope or group in _GROUPS[:4] else stated(span, claim)
     return None
 
 
@@ -417,6 +437,8 @@ def claim_of(span: Span, scope: tuple[Qualifier, ...] = ()) -> Claim | None:
             rest = span[at + 1 :]
             if openings("is | are | should | does | has | shows | contains", rest):
                 rest = Span(span.sentence, _subject_of(span) + rest.tokens)
+            elif openings("no | not", rest) and (verb := openings("{owner} <hold>", span[:at])):
+                rest = Span(span.sentence, span.tokens[: verb[-1]] + rest.tokens)
             if first and (second := claim_of(rest, scope)):
                 return Joined((first, second), needs_all)
     return _simple(span, scope)

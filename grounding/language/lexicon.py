@@ -23,7 +23,7 @@ RELATIONS = {
     Relation.OF: "of | for | belonging to | (that|which) belongs to | on | from | about | to | by | against | as",
     Relation.HOLDING: "with | containing | showing | holding | having | mentioning | whose | where"
     " | (that|which) (has|contains|shows|holds|mentions) | (starting|beginning) with"
-    " | (that|which) (starts|begins) with",
+    " | (that|which) (starts|begins) with | (that|which|who) {verb:verb} (for|in|at|to|with)",
     Relation.BESIDE: "[right] next to | beside | near | alongside | adjacent to | close to | by",
     Relation.LEFT: "[to the|on the] left of | before | in front of",
     Relation.RIGHT: "[to the|on the] right of | after | following | behind",
@@ -104,13 +104,14 @@ DEEDS = (COMMANDS | STEP_VERBS | _set(
     " exclude commit store put take leave say let find give use drop wipe empty limit restrict reverse flip highlight"
     " activate trigger fold unfold head pull drill complete perform do try throw back abandon abort kick stay record"
     " tidy format rate answer name describe toggle enlarge shrink minimise maximise minimize maximize wrap flag"
+    " raise lower increase decrease reduce adjust correct insert supply provide specify"
 )) - {"if", "new", "right", "double"}  # fmt: skip
 BARE_PURPOSES = _set("continue proceed confirm save submit search finish apply cancel close dismiss sort filter exit")
 # Verbs whose object does not exist yet, or is not on this page.
 BEGINNINGS = _set("open go navigate create add start begin switch return show view bring log sign write compose make")
 
 ARTICLES = _set("the a an my your our this that these those its their his her some any")
-SMALL_WORDS = ARTICLES | _set("of to for and or in on at by with me i is s it as from")
+SMALL_WORDS = ARTICLES | _set("of to for and or in on at by with me i is s it as from being")
 PLACING = _set("of for in on at from under above below beside near with")
 PRONOUNS = _set("it them this that there")
 NEGATORS = _set("not no non never without don't un undo")
@@ -185,6 +186,10 @@ SYNONYMS = [
         "statistics, stats",
         "configuration, config",
         "required, missing, mandatory, blank, empty",
+        "average, avg, mean",
+        "minimum, min",
+        "maximum, max",
+        "description, desc",
         "select, pick, choose",
         "close, dismiss",
         "cancel, discard, abort",

@@ -42,6 +42,7 @@ SHAPES: dict[str, Callable[[Span], bool]] = {
     "participle": lambda span: (
         len(span) == 1 and span.text.islower() and span.text.endswith("ed") and len(span.text) > 4
     ),
+    "verb": lambda span: len(span) == 1 and span.text.islower() and span.text.endswith("s") and len(span.text) > 3,
     "aside": lambda span: (
         len(span) == 1 and span.text.islower() and (span.text.endswith("ing") or span.text in _ASIDES)
     ),

@@ -212,7 +212,7 @@ def _cores(span: Span) -> Iterator[tuple[Span, float, tuple[Qualifier, ...]]]:
     if words[-3:] == ("from", "the", "top") and any(ordinal_of(word) is not None for word in words[:2]):
         span, words = span[:-3], words[:-3]
     yield span, 0, ()
-    if len(own := after("the (value|text|contents|content|list|overview|page) (of|for)", span)) < len(span):
+    if len(own := after("the (value|text|contents|content|list|overview|page|number) (of|for)", span)) < len(span):
         yield own, 0.2, ()
     if len(plain := span.without(trailing=_AFTERTHOUGHTS)) < len(span):
         yield plain, 0.02, ()
@@ -384,6 +384,8 @@ def goal(span: Span) -> Reference:
 
 def _verb_and_object(span: Span) -> Iterator[Phrase]:
     words = span.words
+    if words[1:2] == ("all",) and len(words) > 2 and not Name.of(span.tokens[2:]).marked:
+        yield Phrase(Name.of(span.tokens[:2]), doubt=0.2)
     if fits("(continue|proceed) [on] to {place}", span) and not Name.of(span.tokens[1:]).marked:
         yield Phrase(Name("continue"), doubt=0.3)
     for length in (1, 2) if words[1:2] and words[1] in ("in", "out", "up", "off", "down", "on") else (1,):

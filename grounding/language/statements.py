@@ -22,6 +22,7 @@ _BEYOND = frozenset(
     " least sorted ordered twice once if unless".split()
 )
 _STILL = frozenset("now still currently also again already".split())
+_IDLE = frozenset("we there which who among within both about".split())
 _ENDS = {"top": 0, "topmost": 0, "bottom": -1}
 
 
@@ -68,11 +69,15 @@ def statement_of(span: Span, is_question: bool = False) -> Statement | None:
             in_subject, previous = False, token.word if token.word in _BEING else previous * (token.word in _STILL)
         elif is_plain and token.word in _BEYOND:
             return None
-        elif is_plain and (rank := _ENDS.get(token.word, ordinal_of(token.word))) is not None:
+        elif (
+            is_plain
+            and not token.word[:1].isdigit()
+            and (rank := _ENDS.get(token.word, ordinal_of(token.word))) is not None
+        ):
             if said.rank is not None or following == ("column",):
                 return None
             said, reader.at = replace(said, rank=rank), reader.at + 1
-        elif is_plain and token.word in lexicon.SMALL_WORDS | {"we", "there", "which", "among", "within"}:
+        elif is_plain and token.word in lexicon.SMALL_WORDS | _IDLE:
             previous, reader.at = previous * (token.word in lexicon.ARTICLES), reader.at + 1
         else:
             term = _term(token, how, in_subject, previous in _BEING, reader.span[reader.at + 1 :])
@@ -98,12 +103,17 @@ def _is_name(token: Token) -> bool:
 
 def _term(token: Token, how: Comparison | None, in_subject: bool, is_predicate: bool, rest: Span) -> Term:
     text = token.bare if token.is_literal else token.text.removesuffix("'s").removesuffix("’s")
-    if token.text.islower() and token.word in lexicon.NUMBERS and token.word not in ("one", "single"):
+    if (
+        (token.text.islower() or not token.start)
+        and token.word in lexicon.NUMBERS
+        and token.word not in ("one", "single")
+    ):
         text = str(lexicon.NUMBERS[token.word])
     is_marked = token.is_literal or not text.replace("-", "").isalpha() or not text.islower()
-    value = after("[to|in|at|by|from|with|as|on|for] [the|a|an]", rest)
+    value = after("[to|in|at|by|from|with|as|on|for] [both] [the|a|an]", rest)
     is_verb = not is_marked and (not in_subject or text.endswith(("s", "ed")))
-    is_link = is_verb and bool(value) and not (value.tokens[0].text.isalpha() and value.tokens[0].text.islower())
+    is_word = bool(value) and value.tokens[0].text.isalpha() and value.tokens[0].text.islower()
+    is_link = is_verb and bool(value) and (not is_word or (len(value) == 1 and len(rest) > 1))
     is_last = not rest or rest.words[0] in _VERBS or bool(openings(_SAYING, rest))
     is_noun = in_subject and not is_marked and (is_last or token.text != text)
     return Term(text, is_marked, how, is_predicate and not is_link, is_link or is_noun, token.is_literal)

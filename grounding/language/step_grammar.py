@@ -8,6 +8,7 @@ from functools import cache
 from itertools import groupby
 
 from sic.grounding.language import lexicon, steps
+from sic.grounding.language.icons import concept_called
 from sic.grounding.language.keys import chord_of
 from sic.grounding.language.kinds import KINDS
 from sic.grounding.language.lexicon import Relation
@@ -171,6 +172,7 @@ def _put(fit: _Fit) -> Iterator[Reading]:
     readings = fit.reference().readings
     is_field = any(phrase.kind and phrase.kind.name in ("field", "editor") for phrase in readings)
     if is_field or lexicon.SECRET_NOUNS & set(fit.parts["target"].words) or (fit.has("as") and not fit.has("add")):
+        yield from [(steps.Type(fit.reference(), fit.value()),)] * (is_field and "into" in fit.parts)
         yield (steps.Set(fit.reference(), fit.value()),)
 
 
@@ -217,7 +219,8 @@ def _with_values(fit: _Fit) -> Iterator[Reading]:
 def _choose(fit: _Fit) -> Iterator[Reading]:
     # "In the list, select Ada" is about a row, and not about a dropdown.
     is_list = "target" not in fit.parts and fit.scope and re.match("(?i)the list\\b", fit.scope[-1].anchor.text)
-    if (target := fit.target) and not is_list:
+    is_control = fit.parts["option"].words[-1] in ("button", "checkbox", "link", "tab", "icon")
+    if (target := fit.target) and not is_list and not (is_control and fit.parts["option"].words[0] == "the"):
         yield (steps.Choose(target, _options(fit.parts["option"])),)
 
 
@@ -237,7 +240,12 @@ def _by_means(fit: _Fit) -> Iterator[Reading]:
     is_verb = aim.words[0] in lexicon.DEEDS or (len(aim) > 1 and aim.words[1] in lexicon.ARTICLES)
     if not is_verb or aim.words[0] in ("click", "press", "tap", "type", "enter", "fill", "replace", "set"):
         return
+    is_control |= any(p.name.text in lexicon.SYMBOLS or concept_called(p.name.text) for p in means.readings)
     if fit.has("with", "using", "via", "through", "from") and not is_control and not fit.has("using", "via"):
+        # "Apply the change with Update" names a button, and "sign in with Google" is one.
+        if fit.has("with") and len(aim) > 2 and aim.words[1] in lexicon.ARTICLES and aim.words[0] in _FINISHING:
+            yield (steps.Click(goal(fit.span).qualified(*fit.scope)),)
+            yield from [(steps.Click(means),)] * fit.parts["target"].text[0].isupper()
         return
     if fit.has("from") and not {"button", "icon", "link"} & set(fit.parts["target"].words):
         return
@@ -351,6 +359,7 @@ _GERUNDS = {
     "clearing": "clear", "picking": "pick", "choosing": "choose", "selecting": "select", "hovering": "hover",
     "right-clicking": "right-click", "opening": "open", "expanding": "expand", "searching": "search",
 }  # fmt: skip
+_FINISHING = frozenset("apply save confirm submit close dismiss finish cancel start run send stop".split())
 _CLICKING = "by (clicking|pressing|tapping|hitting|using) [on]"
 _PAGE = "[the|this] [current|whole] (page|screen|browser)"
 _KEYS = "(press|hit) [the] {keys} [key|keys] [on the keyboard] [{n:number} [times]]"
@@ -418,6 +427,8 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
         ("<change> {target} [from {old}] [back] to {value}", _set),
         ("<put> {value} (<into>|as|for|under|on|to) {target}", _put),
         ("answer {target} with {value}", _set),
+        ("give {owner} (the|a|an) {target} [of] {value:literal}", _set),
+        ("filter [{owner}] (on|by) the {target} {value:word}", _or_goal(_set)),
         ("(name|call|title) {target} {value:word}", _named),
         ("{goal} {value:literal} (in|into) {target}", _anything_into),
         ("(move|slide) {target} to {value:number}", _set),

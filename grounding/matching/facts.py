@@ -3,6 +3,7 @@
 import operator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from sic.grounding.language import lexicon
 from sic.grounding.language.claims import Statement, Term
@@ -14,7 +15,13 @@ from sic.grounding.scene import Node
 
 YES, NO = frozenset("true yes on ✓ ✔".split()), frozenset("false no off ✗ ✘".split())
 SIGNS = {">": operator.gt, "<": operator.lt, ">=": operator.ge, "<=": operator.le, "is": operator.eq}
-PLACES = frozenset(map(root, lexicon.THINGS | {"column", "cell", "card", "grid", "line", "named", "called", "total"}))
+PLACES = frozenset(
+    map(
+        root,
+        lexicon.THINGS
+        | {"column", "cell", "card", "grid", "line", "named", "called", "total", "tag", "label", "badge"},
+    )
+)
 # A verb such as "deleted" says what happened, so it is never idle.
 DEEDS = frozenset(map(root, lexicon.COMMANDS | DENIALS | {"lack", "miss", "lose", "lost"}))
 
@@ -119,6 +126,13 @@ class Facts:
                     fit.whole |= terms
                     for at in terms:
                         fit.values.setdefault(at, []).append(one)
+            for s in range(len(roots) - 1):
+                # Two words running are enough to know a long value by.
+                pair = {at for _, at in self._keys[s : s + 2]}
+                is_plain = len(pair) == 2 and not any(numbers_in(self._terms[at].text) for at in pair)
+                if is_plain and len(own) > 2 and (roots[s], roots[s + 1]) in pairwise(own):
+                    for at in (at for at in pair if not self._terms[at].is_marked and not self._terms[at].is_predicate):
+                        fit.values.setdefault(at, []).append(one)
             for at, term in enumerate(self._terms):
                 if term.is_marked and _is_in(term, one.text) and one not in fit.values.get(at, []):
                     fit.values.setdefault(at, []).append(one)
@@ -130,7 +144,8 @@ class Facts:
             label = _telling(one.label.partition("(")[0])
             named = [{at for key, at in free if key in alike(word)} for word in label]
             if label and (all(named) or (named[-1] and len(label) == 2 and not DENIALS.intersection(label))):
-                fit.labels[one] = set().union(*named)
+                unit = {root(key) for key in keys_of(one.label.partition("(")[2])}
+                fit.labels[one] = set().union(*named, (at for key, at in free if key in unit))
                 fit.half_said |= set() if all(named) else {one}
         fullest = [one for one, own in fit.labels.items() if not any(_beats(o, one, fit) for o in fit.labels)]
         fit.labels = {one: fit.labels[one] for one in fullest}
@@ -169,7 +184,9 @@ class Facts:
                 return None
             own = next((at for at in near if one in fit.values.get(at, []) and not terms[at].how), None)
             is_nearest = own is not None and _distance(own, places) == _distance(near[0], places)
-            answers.append(is_nearest or (_holds(terms[near[0]], one) if near else one.text.lower() in YES))
+            answers.append(
+                is_nearest or (_holds(terms[near[0]], one, near[0] in fit.whole) if near else one.text.lower() in YES)
+            )
             taken = _run_from(own, fit) if is_nearest and own is not None else set(near[:1])
             rest, said = rest - taken, [at for at in said if at not in taken]
         if rest or None in answers or not (answers or said):
@@ -247,13 +264,13 @@ def _distance(at: int, places: set[int]) -> int:
     return min(abs(at - place) for place in places)
 
 
-def _holds(term: Term, one: Field) -> bool | None:
+def _holds(term: Term, one: Field, is_a_value: bool) -> bool | None:
     """Of a value that the term is not simply part of."""
     own, wanted = numbers_in(one.text), _number(term)
     if len(own) == len(wanted) == 1:
         return bool(SIGNS[term.how or "is"](own[0], wanted[0]))
     is_other_case = occurrences(term.text, one.text, ignore_case=True)
-    return None if term.how or is_other_case or not term.is_marked or not one.text else False
+    return None if term.how or is_other_case or not (term.is_marked or is_a_value) or not one.text else False
 
 
 def _sort(text: str) -> str:

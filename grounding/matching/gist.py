@@ -23,6 +23,8 @@ def tells(gist: str, line: str) -> bool | None:
     said, own = set(keys_of(gist)) - IDLE, set(keys_of(line))
     roots, words = {root(key) for key in own}, said - DENIALS
     shared = [bool(alike(key) & roots) for key in words - lexicon.THINGS or words]
-    if shared and all(shared) and bool(said & DENIALS) == bool(own & DENIALS):
+    # What is missing is often said to be required and not given.
+    is_lack = "required" in own and not said & DENIALS
+    if shared and all(shared) and (is_lack or bool(said & DENIALS) == bool(own & DENIALS)):
         return True
     return None if any(shared) or not shared else False

@@ -51,7 +51,7 @@ class Heads:
             found += self._by_surroundings(phrase, need, {c.node for c in found if not c.objection})
         if need is needs.SELECT and (not phrase.kind or phrase.kind.name == "entry"):
             found += self._lists_offering(phrase.name)
-        if need.wants_value or (phrase.kind and phrase.kind.name in ("cell", "number")):
+        if need.wants_value or (phrase.kind and phrase.kind.name in ("cell", "number") and "cell" in need.costs):
             found += self._values(phrase, need)
         return found
 
@@ -106,7 +106,16 @@ class Heads:
                 is_label = name.keys[0] in lexicon.COMMANDS and not phrase.is_goal and bool(name.marked)
                 if not is_label:
                     return Candidate(node, min(fit, Fit.LOOSE) if is_shown and not phrase.kind else fit, cost + 0.7)
+        if self._is_own_noun(phrase, missing, node):
+            return Candidate(node, min(fit, Fit.PARTIAL), cost + 0.3)
         return Candidate(node, Fit.CONTRARY, cost + len(missing), f'lacks "{" ".join(sorted(missing))}"')
+
+    def _is_own_noun(self, phrase: Phrase, missing: frozenset[str], node: Node) -> bool:
+        """As "issue" is in "the VAT invoice issue", on a page of issues that has one with the other words."""
+        name = phrase.name
+        is_noun = missing == {name.keys[-1]} and not missing & (name.marked | _CONTROL_NOUNS) and len(name.telling) > 2
+        known = self._names.page_keys | {root(word) for word in lexicon.THINGS}
+        return is_noun and phrase.is_definite and root(name.keys[-1]) in known and bool(self._structure.item_of(node))
 
     def _describes(self, phrase: Phrase, missing: frozenset[str], node: Node) -> bool:
         """Whether these words are only a noun for the thing, as in "the Kettle product" and "ticket 7"."""
@@ -167,6 +176,8 @@ class Heads:
         if kind.name == "heading":
             yield from self._headings(need)
             return
+        if kind.name == "text" and need.wants_value:
+            nodes = [node for node in nodes if not node.enclosing("columnheader", "heading", "label", "term")]
         if kind.name == "number":
             figures = [n for n in nodes if self.kind_cost(n, kind) is not None and need.cost_of(n) is not None]
             yield from (Candidate(n, Fit.EXACT, 0.3 - min(n.size, 60) / 100) for n in figures)

@@ -21,6 +21,8 @@ from sic.grounding.policy import Area, Candidate, Fit
 from sic.grounding.scene import Node, Scene
 
 MOST_ANCHORS = 60
+# The object of one of these is never taken on trust.
+RISKY = frozenset("delete remove destroy erase drop clear discard cancel pay buy add open edit".split())
 # If one of these is not found, it is not there. Any other unquoted place may be in the tester's own words.
 FINDABLE = frozenset({"dialog", "row", "table", "menu", "sidebar", "header", "footer", "card", "tooltip"})
 
@@ -95,7 +97,9 @@ class Matcher:
             self._heads[head, need] = [c for c in found if self.in_scope(c.node) or self._is_around_scope(c, need)]
         found = self._heads[head, need]
         is_placed = phrase.ordinal is not None or phrase.places or any(not q.is_optional for q in phrase.qualifiers)
-        if is_placed and not phrase.kind and phrase.name and not phrase.name.marked and not phrase.is_goal:
+        # "The size of the Kettle" is never the Kettle's whole row.
+        is_noun = len(phrase.name.telling) < 3 and (phrase.ordinal is not None or not need.wants_value)
+        if is_placed and is_noun and not phrase.kind and phrase.name and not phrase.name.marked and not phrase.is_goal:
             called = [c for c in self.regions.called(phrase, need) if self.in_scope(c.node)]
             # "The last product" is a row, though the word Product heads a column.
             is_counted = phrase.ordinal is not None and sum(c.fit == Fit.EXACT for c in found) < 2
@@ -199,7 +203,9 @@ class Matcher:
             return
         is_exact = found.fit == Fit.EXACT and (found.cost < 0.45 or not is_strict)
         is_unknown = not any(c.areas and c.fit == Fit.EXACT and c.cost < 0.6 for c in anchors)
-        is_named = is_exact and is_unknown and not phrase.is_goal and (need.wants_value or not is_strict)
+        is_named = is_exact and is_unknown and (need.wants_value or not is_strict)
+        if phrase.is_goal:
+            is_named = found.node.role == "button" and found.fit != Fit.PARTIAL and phrase.name.keys[0] not in RISKY
         if is_named or (not anchors and any(p.is_at_hand for p in anchor.readings)):
             yield 1.4, Fit.LOOSE
 

@@ -300,6 +300,8 @@ def _compare(name: Name, text: str, is_read: bool) -> Likeness | None:
     words, keys = name.telling, frozenset(own)
     if words.isdisjoint(keys):
         return None
+    if len(words) > 2 and (inflected := {root(key): key for key in words - keys - name.marked}):
+        keys = frozenset(inflected.get(root(key), key) for key in keys)
     missing, unsaid = words - keys, keys - set(said) - lexicon.SMALL_WORDS
     # "Log in" and "Log out", or "Sign in" and "Sign up", differ in a small word alone.
     particles = {"in", "on", "off", "out", "up", "down", "to", "from"}

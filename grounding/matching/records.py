@@ -10,7 +10,7 @@ from sic.grounding.language.words import keys_of, root
 from sic.grounding.matching.matcher import Matcher
 from sic.grounding.matching.names import Names
 from sic.grounding.matching.structure import CELLS, CHROME
-from sic.grounding.matching.values import value_beside, value_within
+from sic.grounding.matching.values import is_figure, value_beside, value_within
 from sic.grounding.scene import Node
 
 LONGEST_LABEL = 4
@@ -96,8 +96,8 @@ class Records:
             label, colon, rest = node.piece.partition(": ")
             if colon and len(keys_of(label)) <= LONGEST_LABEL and (text := value_within(Name(label), node.piece)):
                 yield Field(label, text, node)
-            elif not rest and len(keys) <= LONGEST_LABEL and _is_label(node):
-                if beside := value_beside(node, self._structure):
+            elif not rest and len(keys) <= LONGEST_LABEL and (beside := value_beside(node, self._structure)):
+                if _is_label(node) or (not node.control and is_figure(self._scene.words(beside[0]))):
                     yield Field(node.piece, beside[1] or self._held_by(beside[0]), beside[0])
 
 

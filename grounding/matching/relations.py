@@ -47,12 +47,31 @@ def reach(node: Node, relation: Relation, anchor: Candidate, structure: Structur
     if relation in (Relation.LEFT, Relation.RIGHT):
         is_right = node.point[0] > target.point[0]
         return sideways if is_right == (relation == Relation.RIGHT) else None
+    if relation == Relation.BELOW and _is_under_another(node, target, structure.scene):
+        return None
     if relation == Relation.BELOW and belongs is not None and node.point[1] >= target.box[1]:
         if structure.is_title(target) or anchor.areas or not is_apart:
             return min(belongs, 3 * STEP) + min(_gap(node, target) / 3000, 0.09)
     if relation == Relation.BELOW and structure.is_title(target) and not is_flat and _gap(node, target) > 60:
         return None
     return _vertical(node, target, structure.scene, relation == Relation.BELOW)
+
+
+def _is_under_another(node: Node, title: Node, scene: Scene) -> bool:
+    """Whether a title of the same make stands between the two."""
+
+    def make(one: Node) -> object:
+        return (
+            one.shape or (one.parent and one.parent.shape),
+            one.size,
+            one.depth,
+            one.control is None,
+            round(one.box[0]),
+        )
+
+    between = scene.nodes[title.end : node.index] if title.piece and make(node) != make(title) else []
+    is_alike = (n for n in between if n.piece and make(n) == make(title) and n.box[3] < node.point[1])
+    return not title.control and not title.enclosing("row") and any(is_alike)
 
 
 def _are_apart(node: Node, other: Node, structure: Structure) -> bool:

@@ -16,6 +16,7 @@ CHROME = ("navigation", "header", "footer", "toolbar", "tablist")
 # Words that mark a part of a thing, or its wrapper, rather than the thing.
 PART_HINTS = frozenset("backdrop mask overlay icon btn button link toggle toggler trigger close has with no".split())
 STEP = 0.11
+TRAILING = 300
 
 
 class Structure:
@@ -117,7 +118,7 @@ class Structure:
         return self._labels[control]
 
     def _nearest_label(self, control: Node) -> Node | None:
-        searched = control
+        searched, label, trailing = control, None, list[tuple[float, Node]]()
         for level, outer in enumerate(control.lineage()):
             around = self.scene.nodes[max(outer.index, searched.index - 60) : searched.index]
             around += self.scene.nodes[searched.end : min(outer.end, searched.end + 30)]
@@ -126,15 +127,19 @@ class Structure:
             rivals = [n for n in around if n.role in VALUED | TOGGLES]
             texts = [n for n in around if n.piece and any(map(str.isalpha, n.piece)) and self._may_label(n, control)]
             costs = [(cost, n) for n in texts if (cost := _label_cost(n, control, rivals)) is not None]
-            if costs:
-                best = min(costs, key=lambda pair: pair[0])[1]
-                return best.parent if best.parent and self._is_one_line(best.parent) else best
+            # What follows a field is its label only if nothing further out comes before it.
+            if costs := costs + trailing:
+                cost, best = min(costs, key=lambda pair: pair[0])
+                label = best.parent if best.parent and self._is_one_line(best.parent) else best
+                if cost < TRAILING:
+                    return label
+                trailing = costs
             if level > 6 or (outer is not control and outer.role in BOUNDS - {"group"}):
                 break
             if outer.role == "row" and self.header_of(control):
                 break
             searched = outer
-        return None
+        return label
 
     def _is_one_line(self, node: Node) -> bool:
         inner = self.scene.within(node)
@@ -361,7 +366,9 @@ def _label_cost(text: Node, control: Node, rivals: list[Node]) -> float | None:
         if between:
             return None
         if x1 >= right - 4:
-            return x1 - right if is_toggle and x1 - right < 60 else 300 + x1 - right if x1 - right < 30 else None
+            return (
+                x1 - right if is_toggle and x1 - right < 60 else TRAILING + 4 + x1 - right if x1 - right < 30 else None
+            )
         if x2 <= left + 4:
             is_taken = any(r.role in TOGGLES and r.in_line_with(text) and -4 < x1 - r.box[2] < 30 for r in rivals)
             return None if is_taken and is_toggle else 62 * is_toggle + 10 + (left - x2) * 0.06
