@@ -8,8 +8,10 @@ from sic.agent.finding.finder import Sighting
 from sic.agent.steps import browsing, choosing, dragging, pointing, reading, setting, sorting, typing
 from sic.agent.steps.stage import Stage
 from sic.grounding.language import steps
+from sic.grounding.language.kinds import VALUED
 from sic.grounding.language.steps import Step, target_of
 from sic.grounding.matching.needs import need_of
+from sic.grounding.policy import Fit
 
 ACTIONS: dict[type[Step], Callable[[Stage, Any], None]] = {
     steps.Open: browsing.open_address,
@@ -52,14 +54,16 @@ def reading_of(stage: Stage, either: steps.Either) -> Reading:
         target = target_of(one[0])
         return stage.finder.glance(stage.wanted(target, need_of(one[0]), "click {}"), by_words=True) if target else None
 
-    def cost(seen: Sighting | None) -> tuple[float, int]:
+    def cost(seen: Sighting | None, step: Step) -> tuple[float, int]:
         if not seen:
             return UNTARGETED_COST, 0
+        if isinstance(step, steps.Choose) and seen.best and seen.best.node.role not in VALUED:
+            return seen.best.cost + 0.3 * (seen.best.fit < Fit.EXACT), 0
         return (round(seen.best.cost / 0.25) * 0.25, -len(seen.wanted.reference.text)) if seen.best else (99, 0)
 
     def attempt() -> Reading:
         sightings = [sighting(one) for one in readings]
-        costs = [cost(seen) for seen in sightings]
+        costs = [cost(seen, one[0]) for seen, one in zip(sightings, readings, strict=True)]
         at = costs.index(min(costs))
         best, first = sightings[at], next(filter(None, sightings), None)
         is_typing_blind = not best and isinstance(readings[at][0], steps.Type)

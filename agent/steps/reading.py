@@ -65,7 +65,7 @@ def read(stage: Stage, subject: Reference) -> str:
         if is_partial(found, look):
             stage.looks.ask(words=None)
             found, look = stage.find(wanted, Rest.SETTLED)
-        text = texts_of(stage, found, look)[0]
+        text = texts_of(stage, found, look)[-1]
         if not text and not stage.timer.is_at_rest(look.outline.pulses) and stage.timer.left > 0.2:
             raise NotYet("It is still empty.")
         is_guess = found.fit < Fit.EXACT and (not text or found.node.role == "heading")

@@ -48,7 +48,9 @@ def _listed(record: Record) -> str:
 def field_for(stage: Stage, wanted: Wanted) -> str | None:
     """The value that a loosely worded question asks for, unless its words plainly name an element."""
     sighting = stage.finder.glance(wanted)
-    if (sighting.chosen and sighting.is_plain and not sighting.chosen.areas) or wanted.reference.scopes:
+    chosen = sighting.chosen
+    is_labelled = bool(chosen and chosen.title and sighting.is_exact and chosen.cost < 0.9)
+    if (chosen and (sighting.is_plain or is_labelled) and not chosen.areas) or wanted.reference.scopes:
         return None
     statement = statement_of(Span.of(wanted.reference.text), is_question=True)
     facts = statement and not statement.quantifier and not statement.is_denied and _facts(stage, statement)

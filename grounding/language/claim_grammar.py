@@ -268,7 +268,11 @@ def _told(fit: _Fit) -> Iterator[Claim]:
     told, verb = fit.parts["told"], fit.parts.get("tell")
     subject = fit.reference("subject") if verb else reference(Span.of("the page"))
     is_message = any(p.kind and p.kind.name in _SPEAKERS and not p.qualifiers for p in subject.readings)
-    is_reported = fit.span.words[-len(told) - 1] == "that" or (is_message and not (verb and verb.words == ("shows",)))
+    is_reported = (
+        fit.span.words[-len(told) - 1] == "that"
+        or told.words[0] == "there"
+        or (is_message and not (verb and verb.words == ("shows",)))
+    )
     is_prose = sum(token.text.islower() and token.word not in lexicon.ARTICLES for token in told.tokens) > 1
     if is_reported and is_prose and not any(token.is_literal for token in told.tokens[:2]):
         yield _denied(fit, Says(subject, Expected(told.text, "tells", False)))
@@ -279,9 +283,10 @@ _Build = Callable[[_Fit], Iterator[Claim]]
 _SORTED = "(sorted|ordered) [in] [<direction>] [order] by {column} [,] [in|from] [<direction>] [order]"
 _FOUND = "[<shown>|left|remaining|returned|open]"
 _COMES = f"({IS} [<shown>] | {DOES} (<appear>|come|comes))"
+_MARKED = "[with (a|an) {mark}] [by default]"
 _STATE_RULES: list[tuple[str, _Build]] = [
     (
-        f"{{subject}} {IS} [marked|shown|flagged] [as] ({words}) [with (a|an) {{mark}}] {WHERE} [by default]",
+        f"{{subject}} {IS} [marked|shown|flagged] [as] [a|an] ({words}) [field|one] [with (a|an) {{mark}}] {WHERE} [by default]",
         _in_state(name),
     )
     for name, words in lexicon.STATES.items()
@@ -319,6 +324,8 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
     [
         (f"{{expected}} {IS} (selected|chosen) (in|for|as|from) {{subject}}", _chosen),
         *_STATE_RULES,
+        ("{subject} can [<still>] [<not>] [<still>] be (clicked|pressed|used)", _in_state("enabled")),
+        ("{subject} can [<still>] [<not>] [<still>] be (edited|changed)", _in_state("editable")),
         (f"{{subject}} {DOES} (has|have) [the] [keyboard] focus", _in_state("focused")),
         (f"{{subject}} {DOES} (has|have) no (value|text)", _in_state("empty")),
         (f"{{subject}} {DOES} (has|have|shows) {{expected}} (selected|chosen)", _chosen),
@@ -377,6 +384,8 @@ def _is_sound(parts: Captures) -> bool:
         if slot in ("subject", "owner", "place", "other", "column", "property", "expected"):
             plain = [token.text for token in span.tokens if token.word]
             is_relative = bool({"that", "which", "whose", "where"} & set(plain))
+            if slot != "expected" and {"has", "have"} & set(plain[1:-1]) and not is_relative:
+                return False
             if slot != "expected" and _FINITE & set(plain) and not is_relative:
                 return False
             if (slot == "expected" and plain[:1] in (["not"], ["be"])) or span.text.endswith(" no longer"):
@@ -424,6 +433,11 @@ def claim_of(span: Span, scope: tuple[Qualifier, ...] = ()) -> Claim | None:
     for parts in fits("according to {place} , {rest} | {rest} [,] according to {place}", span)[:1]:
         return claim_of(parts["rest"], (*scope, Qualifier(Relation.IN, reference(parts["place"]))))
     span = after("(one|any) of", span)
+    for parts in fits(f"{{subject}} {IS} the only {{noun:word}} [<shown>|left|remaining] [{{rest}}]", span)[:1]:
+        if "not" not in parts and not scope:
+            only = span.tokens[span.words.index("only")]
+            place = parts["rest"].tokens if "rest" in parts else ()
+            return stated(Span(span.sentence, (only, *parts["subject"].tokens, *place)))
     if span.words[-2:] == ("any", "more") and len(span) > 2:
         span = span[:-2]
     for parts in fits("(in|on|inside|within|under|for|at) {place} , {rest}", span)[: 2 * (len(scope) < 3)]:

@@ -68,6 +68,7 @@ class Term:
     may_be_idle: bool = False
     """It is the subject's noun, or a verb that only leads to a value, as in "is based in Leeds"."""
     is_quoted: bool = False
+    may_be_name: bool = False
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ CLASSES = {
     " [that|if|whether]",
     "wait": "wait (until|till|for)",
     "not": "not | no longer | never",
-    "still": "now | still | currently | also | again | already | correctly",
+    "still": "now | still | currently | also | again | already | correctly | all | both",
     "shown": "visible | shown | displayed | present | listed | showing | there | available | rendered | offered"
     " | on screen | in view | seen | found | included | mentioned",
     "gone": "hidden | gone | invisible | absent | missing | removed | dismissed",
@@ -74,6 +74,9 @@ CLASSES = {
     "hold": "contain | contains | hold | holds | show | shows | has | have | include | includes | display | displays"
     " | say | says | read | reads | list | lists | mention | mentions | state | states | report | reports | offer"
     " | offers | indicate | indicates | ask | asks | warn | warns | confirms | showing | displaying | carries | gives",
+    # These say only that something is to be done, and leave it to the control's name to say what.
+    "light": "start | begin | make | answer | respond [with] | reply [with] | do | get | try | drop down"
+    " | pull down | go with | opt for | ask for | trigger | perform | call up | pop open | flip to",
     "tell": "says | tells | states | confirms | complains | warns | reports | explains | asks | informs | indicates"
     " | announces | notes | shows | (is|are) about | (does|should|must|to) [<not>] (say|tell|confirm|warn|ask|explain)",
     "compare": "(greater|more|higher|larger|bigger|less|fewer|lower|smaller) than [or equal to] | at (least|most)"
@@ -110,9 +113,9 @@ BARE_PURPOSES = _set("continue proceed confirm save submit search finish apply c
 # Verbs whose object does not exist yet, or is not on this page.
 BEGINNINGS = _set("open go navigate create add start begin switch return show view bring log sign write compose make")
 
-ARTICLES = _set("the a an my your our this that these those its their his her some any")
+ARTICLES = _set("the a an my your our this that these those its their his her some any another")
 SMALL_WORDS = ARTICLES | _set("of to for and or in on at by with me i is s it as from being")
-PLACING = _set("of for in on at from under above below beside near with")
+PLACING = _set("of for in on at from under above below beside near with next")
 PRONOUNS = _set("it them this that there")
 NEGATORS = _set("not no non never without don't un undo")
 # Nouns that say nothing about which thing is meant.
@@ -124,7 +127,7 @@ THINGS = _set(
 DESCRIPTIONS = _set(
     "small little tiny big large round square main primary current currently visible open opened displayed shown"
     " same only single empty blank existing newly created added remaining actual whole entire floating inline global"
-    " confirmation own full exact overall plain chosen usual normal regular"
+    " confirmation own full exact overall plain chosen new usual normal regular"
 )
 ORDINALS = {
     word: rank
@@ -151,7 +154,7 @@ TONES = {
 STATES = {
     "checked": "checked | ticked | on | (turned|switched|toggled) on | pressed",
     "not checked": "unchecked | unticked | off | (turned|switched|toggled) off",
-    "enabled": "enabled | clickable",
+    "enabled": "enabled | clickable | usable",
     "not enabled": "disabled | (greyed|grayed) [out] | greyed-out | grayed-out",
     "selected": "selected | active | highlighted | chosen | current | the (active|selected|current) {noun:word}",
     "not selected": "unselected | deselected | inactive",
@@ -177,6 +180,8 @@ SYNONYMS = [
         "add, create, new, add new, create new",
         "save, submit, apply",
         "submit, send",
+        "enable, turn on, switch on, activate",
+        "disable, turn off, switch off, deactivate",
         "show, reveal, display, view",
         "continue, next, proceed",
         "confirm, ok, yes",

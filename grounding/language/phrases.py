@@ -18,6 +18,7 @@ MAX_READINGS, MAX_QUALIFIERS, MAX_RELATION_WORDS = 400, 3, 7
 MAX_WORDS = 26
 _NTH = re.compile(r"(\d{1,5})(?:st|nd|rd|th)")
 _POSSESSIVE = re.compile(r"(.*)['’]s|(.+s)['’]")
+_COMPOUNDED = {*lexicon.PLACES, *lexicon.PLACE_FILLERS, *"down off out you only last select click time box bar".split()}
 _PUNCTUATION = frozenset(",.;:")
 _AFTERTHOUGHTS = frozenset({"again", "too", "now", "instead", "please", "anymore", "itself"}) | _PUNCTUATION
 
@@ -34,7 +35,7 @@ class Name:
 
     @classmethod
     def of(cls, tokens: tuple[Token, ...]) -> Name:
-        copied = [t for t in tokens if t.is_literal or any(map(str.isdigit, t.text)) or _is_capitalised(t)]
+        copied = [t for t in tokens if t.is_literal or _is_coded(t.text) or _is_capitalised(t)]
         literals = [token.bare for token in tokens if token.is_literal]
         text = "".join(" " * (at > 0 and t.start > tokens[at - 1].end) + t.bare for at, t in enumerate(tokens))
         marked = frozenset(key for token in copied for key in keys_of(token.bare))
@@ -58,6 +59,13 @@ class Name:
     def telling(self) -> frozenset[str]:
         """Its keys, less the small words."""
         return (frozenset(self.keys) - lexicon.SMALL_WORDS) or frozenset(self.keys)
+
+
+def _is_coded(text: str) -> bool:
+    """Such as `v2`, `user_id` and `price-forecast`, but not `drop-down` or `right-hand`."""
+    parts = text.split("-")
+    is_compound = len(parts) > 1 and all(len(part) > 2 and part not in _COMPOUNDED for part in parts)
+    return is_compound or bool(re.search(r"\d|\w[_@/=]\w|^/\w", text))
 
 
 def _is_capitalised(token: Token) -> bool:
@@ -212,6 +220,9 @@ def _cores(span: Span) -> Iterator[tuple[Span, float, tuple[Qualifier, ...]]]:
     if words[-3:] == ("from", "the", "top") and any(ordinal_of(word) is not None for word in words[:2]):
         span, words = span[:-3], words[:-3]
     yield span, 0, ()
+    for parts in fits("the {which:word} [one] of the [two|three|four|{n:number}] {things}", span)[:1]:
+        if ordinal_of(words[1]) is not None or words[1] in lexicon.PLACES:
+            yield Span(span.sentence, span.tokens[:2] + parts["things"].tokens), 0.02, ()
     if len(own := after("the (value|text|contents|content|list|overview|page|number) (of|for)", span)) < len(span):
         yield own, 0.2, ()
     if len(plain := span.without(trailing=_AFTERTHOUGHTS)) < len(span):
@@ -341,7 +352,8 @@ def _with_nouns(phrase: Phrase, span: Span) -> Iterator[Phrase]:
         for kind, is_plural in _kinds(noun):
             if len(span) > length or phrase.is_definite or phrase.ordinal is not None or noun.text.islower():
                 called = Name.of(span.tokens[:-length])
-                yield replace(phrase, name=called, kind=kind, is_plural=is_plural, doubt=doubt)
+                is_unlikely = span.words == ("list",) and kind.extent == "point"
+                yield replace(phrase, name=called, kind=kind, is_plural=is_plural, doubt=doubt + 0.6 * is_unlikely)
     for at in range(1, len(span)):
         name = after(f"[,] ({lexicon.NAMING})", span[at:])
         is_named = len(name) < len(span) - at
@@ -376,6 +388,14 @@ def goal(span: Span) -> Reference:
     if first.word in lexicon.DEEDS:
         span = Span(span.sentence, (replace(first, text=first.word), *span.tokens[1:]))
     readings = list(reference(span).readings)
+    if len(rest := after("<light>", span)) < len(span):
+        readings += [replace(phrase, doubt=phrase.doubt + 0.3) for phrase in reference(rest).readings]
+    for parts in fits("make the {thing} {how:word}", span)[:1]:
+        about = Qualifier(Relation.OF, reference(parts["thing"]), not Name.of(parts["thing"].tokens).marked)
+        readings.append(Phrase(Name.of(parts["how"].tokens), qualifiers=(about,), doubt=0.3))
+    for parts in fits("(add|create) (a|an|another|one more) [new|second|third|further|extra] {thing}", span)[:1]:
+        if not Name.of(parts["thing"].tokens).marked:
+            readings += [Phrase(Name.of(span.tokens[:1] + parts["thing"].tokens), doubt=0.1)]
     for core, doubt, _ in _cores(span):
         readings += [replace(phrase, doubt=phrase.doubt + doubt) for phrase in _verb_and_object(core)]
     goals = (replace(phrase, is_goal=True) for phrase in readings if phrase.name and phrase.ordinal is None)

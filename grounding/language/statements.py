@@ -8,17 +8,19 @@ from dataclasses import dataclass, replace
 from sic.grounding.language import lexicon
 from sic.grounding.language.claims import Comparison, Statement, Term
 from sic.grounding.language.patterns import after, number_of, openings
-from sic.grounding.language.phrases import ordinal_of
+from sic.grounding.language.phrases import Name, ordinal_of
 from sic.grounding.language.tokens import Span, Token
 from sic.grounding.language.words import keys_of
 
 _BEING = frozenset("is are was were be been being am become becomes remain remains stay stays".split())
-_VERBS = _BEING | frozenset("has have had does do did should must will".split())
-_SAYING = "<hold> | <shown> | <appear> | <still> | set to | (default|defaults) to | equal to | equals | according to"
+_VERBS = _BEING | frozenset("used uses has have had does do did should must will".split())
+_SAYING = "<hold> | <shown> | <appear> | <still> | set to | (default|defaults) to | equal to | equals"
+_SAYING += " | according to | come | comes | one of | left"
 _COUNTING = "[total] (number|count|amount|value|figure) (of|for) | how (many|much) | what | in total | a total of"
 # These say something that no label or value could bear out.
 _BEYOND = frozenset(
-    "or nor no none without except but before after between beside next above below under over left right than most"
+    "or nor no none nobody nothing gone same without"
+    " except but before after between beside next above below under over left right than most"
     " least sorted ordered twice once if unless".split()
 )
 _STILL = frozenset("now still currently also again already".split())
@@ -43,7 +45,8 @@ class _Reader:
         """The words that the rule covers here, if they are not part of a name."""
         rest = self.span[self.at :]
         length = next(iter(openings(rule, rest)), 0)
-        if not length or (self.at and not rest.tokens[0].text.islower()):
+        is_word = bool(length) and rest.tokens[0].text.isalpha()
+        if not length or (self.at and is_word and not rest.tokens[0].text.islower()):
             return ()
         self.at += length
         return rest.words[:length]
@@ -80,8 +83,10 @@ def statement_of(span: Span, is_question: bool = False) -> Statement | None:
         elif is_plain and token.word in lexicon.SMALL_WORDS | _IDLE:
             previous, reader.at = previous * (token.word in lexicon.ARTICLES), reader.at + 1
         else:
-            term = _term(token, how, in_subject, previous in _BEING, reader.span[reader.at + 1 :])
-            last = reader.span.tokens[reader.at - 1]
+            last, rest = reader.span.tokens[reader.at - 1], reader.span[reader.at + 1 :]
+            term = _term(token, how, in_subject, previous in _BEING, rest)
+            if reader.at and last.word in lexicon.ARTICLES:
+                term = _after_article(term, in_subject, rest)
             if terms and _is_name(token) and _is_name(last) and terms[-1].text.endswith(last.text):
                 term = replace(terms[-1], text=f"{terms.pop().text} {term.text}")
             terms += [term] * bool(keys_of(term.text))
@@ -89,6 +94,12 @@ def statement_of(span: Span, is_question: bool = False) -> Statement | None:
     is_enough = len(terms) + (said.rank is not None) + bool(said.quantifier) > (not is_question)
     is_vague = said.is_denied and ("and" in span.words or said.quantifier)
     return replace(said, terms=tuple(terms)) if terms and is_enough and not is_vague else None
+
+
+def _after_article(term: Term, in_subject: bool, rest: Span) -> Term:
+    """It is no verb. Before a noun it may be a name, as in "the legacy job"."""
+    is_before_noun = bool(rest) and rest.text[0].islower() and rest.words[0] not in _VERBS | lexicon.SMALL_WORDS
+    return replace(term, may_be_idle=term.may_be_idle and in_subject, may_be_name=is_before_noun and in_subject)
 
 
 def _is_before_number(reader: _Reader) -> bool:
@@ -109,7 +120,7 @@ def _term(token: Token, how: Comparison | None, in_subject: bool, is_predicate: 
         and token.word not in ("one", "single")
     ):
         text = str(lexicon.NUMBERS[token.word])
-    is_marked = token.is_literal or not text.replace("-", "").isalpha() or not text.islower()
+    is_marked = bool(Name.of((token,)).marked) or not text.replace("-", "").isalpha()
     value = after("[to|in|at|by|from|with|as|on|for] [both] [the|a|an]", rest)
     is_verb = not is_marked and (not in_subject or text.endswith(("s", "ed")))
     is_word = bool(value) and value.tokens[0].text.isalpha() and value.tokens[0].text.islower()

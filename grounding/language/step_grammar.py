@@ -174,6 +174,9 @@ def _put(fit: _Fit) -> Iterator[Reading]:
     if is_field or lexicon.SECRET_NOUNS & set(fit.parts["target"].words) or (fit.has("as") and not fit.has("add")):
         yield from [(steps.Type(fit.reference(), fit.value()),)] * (is_field and "into" in fit.parts)
         yield (steps.Set(fit.reference(), fit.value()),)
+    elif fit.has("put", "insert") and "into" in fit.parts and fit.parts["value"].words[0] not in lexicon.ARTICLES:
+        yield (steps.Set(fit.reference(), fit.value()),)
+        yield (steps.Click(goal(fit.span).qualified(*fit.scope)),)
 
 
 def _set(fit: _Fit) -> Iterator[Reading]:
@@ -220,6 +223,7 @@ def _choose(fit: _Fit) -> Iterator[Reading]:
     # "In the list, select Ada" is about a row, and not about a dropdown.
     is_list = "target" not in fit.parts and fit.scope and re.match("(?i)the list\\b", fit.scope[-1].anchor.text)
     is_control = fit.parts["option"].words[-1] in ("button", "checkbox", "link", "tab", "icon")
+    is_list = is_list or ("target" not in fit.parts and "from" in fit.parts["option"].words)
     if (target := fit.target) and not is_list and not (is_control and fit.parts["option"].words[0] == "the"):
         yield (steps.Choose(target, _options(fit.parts["option"])),)
 
@@ -324,6 +328,8 @@ def _or_option(fit: _Fit) -> Iterator[Reading]:
 
 
 def _visit(fit: _Fit) -> Iterator[Reading]:
+    if "old" in fit.parts and "to" in fit.parts["old"].words:
+        return
     own, whole = fit.reference(), goal(fit.span).qualified(*fit.scope)
     later = tuple(replace(phrase, doubt=phrase.doubt + 0.15) for phrase in whole.readings)
     yield (steps.Click(Reference(own.text, own.readings + later), opens=True),)
@@ -414,6 +420,7 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
     ],
     [("{goal} [,] by {doing}", _by_doing)],
     [
+        ("(switch|go|move|flip) from {old} to {target}", _visit),
         ("(fill|populate|complete|overwrite) [in|out] {target} with {value}", _typed),
         ("(type|enter|write) (in|into) {target} (: {value}|{value:literal})", _typed),
         ("(replace|overwrite) {old} [in {target}] (with|by) {value} | replace {old} with {value} in {target}",

@@ -68,6 +68,11 @@ class Facts:
             asked = [one for one in asked if not fit.labels[one] & self._nouns(fit)] or asked
             unknown = [self._terms[at] for at in self._unaccounted(fit)]
             is_vague = any(term.is_marked or term.text.endswith("est") for term in unknown) or len(unknown) > 2
+            # The page's own details are about the page, and not about whatever else the question names.
+            if fit.record.holder.role == "page":
+                known = {*fit.values, *(at for own in fit.labels.values() for at in own)}
+                rest = [(at, term) for at, term in enumerate(self._terms) if at not in known and term.text != "name"]
+                is_vague |= any(term.is_marked or not at for at, term in rest)
             if len(asked) != 1 or is_vague or min(fit.labels[asked[0]]) > self._latest_start(fit):
                 return None
             found += asked
@@ -134,7 +139,11 @@ class Facts:
                     for at in (at for at in pair if not self._terms[at].is_marked and not self._terms[at].is_predicate):
                         fit.values.setdefault(at, []).append(one)
             for at, term in enumerate(self._terms):
-                if term.is_marked and _is_in(term, one.text) and one not in fit.values.get(at, []):
+                if (
+                    (term.is_marked or term.may_be_name)
+                    and _is_in(term, one.text)
+                    and one not in fit.values.get(at, [])
+                ):
                     fit.values.setdefault(at, []).append(one)
         nouns = (
             {at for at, term in enumerate(self._terms[:2]) if not term.is_marked} if self._statement.quantifier else ()
@@ -173,7 +182,10 @@ class Facts:
         rest = {at for at in self._unaccounted(fit) if not _is_idle(terms[at])}
         is_ranked = self._statement.rank is not None or not needs_subject
         subject = set() if is_ranked or fit.record.holder.role == "page" else _run_from(min(fit.values), fit)
-        said = sorted((rest | set(fit.values)) - subject)
+        labelled = {at for own in fit.labels.values() for at in own}
+        # A word of the page's own may still be meant as a value, where it follows a label.
+        after = {at + 1 for at in labelled if at + 1 < len(terms) and terms[at + 1].is_marked} - labelled - subject
+        said = sorted({*rest, *fit.values, *after} - subject)
         answers = []
         for one, places in fit.labels.items():
             if any(one in fit.values.get(at, []) for at in subject):
@@ -193,7 +205,7 @@ class Facts:
             return None
         if not all(answers):
             return None if fit.half_said & fit.labels.keys() else False
-        return all(self._is_unmistakable(at, fit) for at in said) or None
+        return all(at in fit.values and self._is_unmistakable(at, fit) for at in said) or None
 
     def _is_unmistakable(self, at: int, fit: Fit) -> bool:
         """A value with no label must be the only one of its sort, as a sender is not where there is a recipient."""

@@ -6,7 +6,9 @@ from sic.grounding.language import lexicon
 from sic.grounding.language.words import keys_of, root
 
 IDLE = lexicon.SMALL_WORDS | frozenset(
-    keys_of("was were are be been has have had will now first please must should need needs we you there about do does")
+    keys_of(
+        "was were are be been has have had will now first please must should need needs we you there about do does can"
+    )
 )
 DENIALS = frozenset("not no never cannot t unable failed fail failure without nothing".split())
 

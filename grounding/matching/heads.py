@@ -52,11 +52,15 @@ class Heads:
         if need is needs.SELECT and (not phrase.kind or phrase.kind.name == "entry"):
             found += self._lists_offering(phrase.name)
         if need.wants_value or (phrase.kind and phrase.kind.name in ("cell", "number") and "cell" in need.costs):
-            found += self._values(phrase, need)
+            is_number = bool(phrase.kind and phrase.kind.name == "number")
+            values = ((c, c.text or c.node.value or self._scene.words(c.node)) for c in self._values(phrase, need))
+            found += (c for c, text in values if not is_number or any(map(str.isdigit, text)))
         return found
 
     def _is_in_a_hint(self, node: Node, phrase: Phrase) -> bool:
         """A tooltip that is a whole sentence names many things that its control is not."""
+        if phrase.is_goal and phrase.name.text in ("open", "show", "view", "go", "start"):
+            return True  # nor is "open drawer" the way to open anything else
         bearing = [c for c in self._names.of(node) if phrase.name.telling & set(keys_of(c.text))]
         return all(not c.is_shown and len(keys_of(c.text)) > 2 * len(phrase.name.keys) + 6 for c in bearing)
 

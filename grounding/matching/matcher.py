@@ -197,7 +197,9 @@ class Matcher:
         """A place that is in the tester's own words, and matches nothing, does not rule an exact name out."""
         anchor = qualifier.anchor
         is_findable = (
-            anchor.has_marks or anchor.is_ranked or any(p.kind and p.kind.name in FINDABLE for p in anchor.readings)
+            anchor.has_marks
+            or (anchor.is_ranked and anchor.text.lower()[:2] != "a ")
+            or any(p.kind and p.kind.name in FINDABLE for p in anchor.readings)
         )
         if is_findable or qualifier.relation == Relation.HOLDING or not phrase.name or not self._is_alone(found.node):
             return
@@ -206,6 +208,9 @@ class Matcher:
         is_named = is_exact and is_unknown and (need.wants_value or not is_strict)
         if phrase.is_goal:
             is_named = found.node.role == "button" and found.fit != Fit.PARTIAL and phrase.name.keys[0] not in RISKY
+            is_named |= (
+                phrase.name.text == "add" and is_exact and anchor.text.lower().startswith(("a ", "an ", "another "))
+            )
         if is_named or (not anchors and any(p.is_at_hand for p in anchor.readings)):
             yield 1.4, Fit.LOOSE
 

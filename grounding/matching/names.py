@@ -300,8 +300,9 @@ def _compare(name: Name, text: str, is_read: bool) -> Likeness | None:
     words, keys = name.telling, frozenset(own)
     if words.isdisjoint(keys):
         return None
-    if len(words) > 2 and (inflected := {root(key): key for key in words - keys - name.marked}):
-        keys = frozenset(inflected.get(root(key), key) for key in keys)
+    if len(words) > 1 and not words <= keys:
+        others = sorted(words - keys - name.marked - lexicon.COMMANDS)
+        keys = frozenset(next((word for word in others if _is_form_of(word, key)), key) for key in keys)
     missing, unsaid = words - keys, keys - set(said) - lexicon.SMALL_WORDS
     # "Log in" and "Log out", or "Sign in" and "Sign up", differ in a small word alone.
     particles = {"in", "on", "off", "out", "up", "down", "to", "from"}
@@ -323,6 +324,13 @@ def _compare(name: Name, text: str, is_read: bool) -> Likeness | None:
     is_generic = unsaid <= lexicon.THINGS
     return Likeness(
         Fit.PARTIAL, (0.7 if is_generic else 0.9) + 0.2 * (not is_run) + 0.3 * (len(own) > 12), unsaid=unsaid
+    )
+
+
+def _is_form_of(word: str, key: str) -> bool:
+    """As "ignored" is of "ignores", and "parameter" of "param"."""
+    return word.isalpha() and (
+        root(word) == root(key) or (len(key) > 3 and word.startswith(key) and len(word) > len(key) + 3)
     )
 
 

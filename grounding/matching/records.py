@@ -78,7 +78,9 @@ class Records:
         inner = self._scene.within(node)
         if (chosen := chosen_in(inner, self._matcher.names)) is not None:
             return chosen
-        if words := " ".join("".join(n.gap + n.piece for n in inner if n.piece and not _is_command(n)).split()):
+        if words := " ".join(
+            "".join(n.gap + (n.drawn or n.piece) for n in inner if n.piece and not _is_command(n)).split()
+        ):
             return words
         if toggles := [n for n in inner if n.role in TOGGLES]:
             return str("checked" in toggles[0].states).lower()

@@ -18,6 +18,7 @@ from sic.grounding.scene import Node
 
 # There is seldom more than one of these, so a word before the noun only describes it.
 DESCRIBED = frozenset("dialog menu navigation sidebar toolbar header footer table list form calendar pager".split())
+ANY_ITEM = frozenset("item entry record row result thing one".split())
 TITLED = frozenset({"section", "card", "form", "list", "column", "menu"})
 
 
@@ -100,7 +101,7 @@ class Regions:
     def aboutness(self, items: list[Node], words: frozenset[str]) -> float | None:
         """What it costs to call these things by these words. None if nothing says that they are such."""
         roots, holder = {root(key) for key in words - lexicon.THINGS}, self.holder_of(items)
-        if holder.enclosing(*CHROME):
+        if holder.enclosing(*CHROME) or (not roots and not words & ANY_ITEM):
             return None
         headers = [key for header in self._structure.headers_of(holder) for key in keys_of(self._scene.words(header))]
         own = {root(key) for key in (*headers, *items[0].hint_keys, *holder.hint_keys)}
