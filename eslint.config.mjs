@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 
 export default [
-  { ignores: [".venv/", "build/", "**/site-packages/"] },
+  { ignores: [".venv/", "build/", "tests/widgets/", "**/site-packages/"] },
   js.configs.recommended,
   // TypeScript checks names, and knows the browser's.
   { rules: { "no-undef": "off", eqeqeq: "error", "prefer-const": "error" } },

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from playwright import async_api, sync_api
 
@@ -11,7 +11,7 @@ from sic.agent.browsers.calls import AsyncCalls, SyncCalls
 from sic.agent.browsers.playwright import PlaywrightBackend
 from sic.agent.errors import StepError
 from sic.agent.finding.grounding import grounding_for
-from sic.agent.steps import extracting, reading
+from sic.agent.steps import extracting, models, reading
 from sic.agent.steps.loop import Loop
 from sic.agent.steps.results import StepResult
 from sic.agent.steps.stage import Stage
@@ -65,6 +65,9 @@ class _Driver:
         if text is not None:
             self.loop.values.remember("text", text)
         return partial(self.loop.do, sentence)
+
+    def extracting(self, shape: object) -> Callable[[], Any]:
+        return partial(self.loop.step, "extract", partial(models.extract, self.loop.stage, shape))
 
     def asking[Result](self, verb: str, ask: Callable[[Stage, Reference], Result], phrase: str) -> Callable[[], Result]:
         return partial(self.loop.step, f"{verb} {phrase}", lambda: ask(self.loop.stage, reading.subject_of(phrase)))
@@ -139,6 +142,11 @@ class Agent(_Agent):
         work = self._driver.asking("check", partial(extracting.expect_table, rows=rows), phrase)
         self._driver.run(work, within, timeout, fails=True)
 
+    def extract[Shape](self, shape: type[Shape], *, within: SyncScope = None, timeout: float | None = None) -> Shape:
+        """A pydantic model, or a list of them. Each field's description, or else its name, is a phrase."""
+        __tracebackhide__ = True
+        return cast(Shape, self._driver.run(self._driver.extracting(shape), within, timeout))
+
     def locate(self, phrase: str, *, within: SyncScope = None, timeout: float | None = None) -> Target:
         """Where an element is, in the CSS pixels that Playwright's mouse takes."""
         __tracebackhide__ = True
@@ -199,6 +207,12 @@ class AsyncAgent(_Agent):
         __tracebackhide__ = True
         work = self._driver.asking("check", partial(extracting.expect_table, rows=rows), phrase)
         await self._run(work, within, timeout, fails=True)
+
+    async def extract[Shape](
+        self, shape: type[Shape], *, within: AsyncScope = None, timeout: float | None = None
+    ) -> Shape:
+        __tracebackhide__ = True
+        return cast(Shape, await self._run(self._driver.extracting(shape), within, timeout))
 
     async def locate(self, phrase: str, *, within: AsyncScope = None, timeout: float | None = None) -> Target:
         __tracebackhide__ = True

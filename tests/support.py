@@ -47,7 +47,7 @@ class _Quiet(BaseHTTPRequestHandler):
         pass
 
 
-class _Threaded(ThreadingHTTPServer):
+class ThreadedServer(ThreadingHTTPServer):
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
         return self
@@ -57,7 +57,7 @@ class _Threaded(ThreadingHTTPServer):
         self.server_close()
 
 
-class Site(_Threaded):
+class Site(ThreadedServer):
     """Serves pages on loopback. Its two host names are two origins."""
 
     def __init__(self):
@@ -78,7 +78,7 @@ class Site(_Threaded):
         return f"http://{host}:{self.server_port}{path}"
 
 
-class FakeModel(_Threaded):
+class FakeModel(ThreadedServer):
     """An OpenAI-compatible service that gives the replies it is handed. A number is an HTTP error, and bytes are a whole body."""
 
     def __init__(self, *replies):

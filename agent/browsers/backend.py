@@ -1,6 +1,6 @@
 """What `Page` needs of a browser. Points are in CSS pixels of the window."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Literal, Protocol
@@ -49,7 +49,8 @@ class Backend(Protocol):
 
     def click(self, point: Point, button: Button = "left", count: int = 1) -> None: ...
 
-    def drag(self, path: Sequence[Point]) -> None: ...
+    def drag(self, path: Iterable[Point]) -> None:
+        """Each point is asked for when the one before it has been reached."""
 
     def type(self, text: str) -> None:
         """Key by key."""

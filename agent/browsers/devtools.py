@@ -5,7 +5,7 @@ import json
 import mimetypes
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -129,12 +129,16 @@ class DevtoolsBackend:
         )
         self.relay.send([_mouse("mouseMoved", point), *presses])
 
-    def drag(self, path: Sequence[Point]) -> None:
-        self.relay.send([_mouse("mouseMoved", path[0]), _mouse("mousePressed", path[0], button="left", clickCount=1)])
-        for point in path[1:]:
-            self.relay.send([_mouse("mouseMoved", point, button="left", buttons=1)])
-            time.sleep(0.015)
-        self.relay.send([_mouse("mouseReleased", path[-1], button="left", clickCount=1)])
+    def drag(self, path: Iterable[Point]) -> None:
+        points = iter(path)
+        point = next(points)
+        self.relay.send([_mouse("mouseMoved", point), _mouse("mousePressed", point, button="left", clickCount=1)])
+        try:
+            for point in points:
+                self.relay.send([_mouse("mouseMoved", point, button="left", buttons=1)])
+                time.sleep(0.02)
+        finally:
+            self.relay.send([_mouse("mouseReleased", point, button="left", clickCount=1)])
 
     def type(self, text: str) -> None:
         strokes = (_keystroke(c, 0) if c.isascii() else [("Input.insertText", {"text": c})] for c in text)

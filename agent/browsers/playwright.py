@@ -3,7 +3,7 @@
 import base64
 import json
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -128,13 +128,16 @@ class PlaywrightBackend:
     def click(self, point: Point, button: Button = "left", count: int = 1) -> None:
         self.call(lambda: self.page.mouse.click(*point, button=button, click_count=count), 5)
 
-    def drag(self, path: Sequence[Point]) -> None:
-        self.move(path[0])
+    def drag(self, path: Iterable[Point]) -> None:
+        points = iter(path)
+        self.move(next(points))
         self.call(self.page.mouse.down)
-        for point in path[1:]:
-            self.move(point)
-            self.pause(0.015)
-        self.call(self.page.mouse.up)
+        try:
+            for point in points:
+                self.move(point)
+                self.pause(0.02)
+        finally:
+            self.call(self.page.mouse.up)
 
     def type(self, text: str) -> None:
         self.call(lambda: self.page.keyboard.type(text), 5)

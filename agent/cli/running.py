@@ -1,7 +1,7 @@
-"""sic serve, token and extension."""
+"""sic serve, token, extension and mcp."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -66,3 +66,19 @@ def extension(path: Annotated[bool, typer.Option("--path", help="Print only the 
 4. Click SIC in the toolbar, or press Alt+Shift+S.
 5. Paste what `sic token` prints into Token, and press Connect. This is needed once."""
     )
+
+
+@app.command()
+def mcp(
+    folder: Annotated[
+        Path, typer.Option(exists=True, file_okay=False, help="Where it may upload from and save to.")
+    ] = Path(),
+    base_url: Annotated[str | None, typer.Option(help='What "open /path" starts from.')] = None,
+    browser: Annotated[Literal["chromium", "firefox", "webkit"], typer.Option()] = "chromium",
+    headed: Annotated[bool, typer.Option("--headed", help="Show the browser.")] = False,
+) -> None:
+    """Serve SIC to a coding assistant, over standard input and output."""
+    from sic.agent.assistants.session import Session
+    from sic.agent.assistants.tools import serve
+
+    serve(Session(folder, base_url, browser, headed))

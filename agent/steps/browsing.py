@@ -21,6 +21,7 @@ def open_address(stage: Stage, step: steps.Open) -> None:
     elif not re.match(r"\w+:", address):
         base = stage.base_url or stage.timer.retry(stage.page.address)
         address = urljoin(base, address) if re.match("https?:|file:", base) else address
+    stage.check_address(address)
     stage.page.backend.open(address, max(stage.timer.seconds, NAVIGATION_SECONDS))
 
 

@@ -27,18 +27,18 @@ def count(stage: Stage, subject: Reference) -> int:
     is_text = len(texts) == len(subject.readings) or not any(p.is_plural for p in subject.readings)
     for phrase in texts if is_text else []:
         if (areas := presence.areas_for(phrase, look)) is not None:
-            _require_whole(stage, look)
+            require_whole(stage, look)
             return presence.count_in(phrase.name.text, areas, look, not phrase.name.quotation)
     for phrase in subject.readings:
         if phrase.kind and phrase.kind.extent == "item" and not phrase.name and (table := _table_for(phrase, look)):
             return len(read_table(stage, table, with_text=False).rows)
     stage.looks.ask(words=None)
     look = stage.looks.now()
-    _require_whole(stage, look)
+    require_whole(stage, look)
     return len(members(subject, look))
 
 
-def _require_whole(stage: Stage, look: Look) -> None:
+def require_whole(stage: Stage, look: Look) -> None:
     if not look.outline.is_whole and look.outline.is_thorough:
         raise NotYet("Part of the page could not be searched, so they cannot be counted.")
     if any(scroller.is_virtual for scroller in stage.page.scrollers()):

@@ -4,6 +4,7 @@ from sic.agent.finding.looks import Look
 from sic.agent.steps import choosing, pointing, sliders, typing
 from sic.agent.steps.stage import Stage
 from sic.grounding.language import steps
+from sic.grounding.language.dates import date_of
 from sic.grounding.language.kinds import TOGGLES
 from sic.grounding.language.lexicon import Relation
 from sic.grounding.language.phrases import Qualifier, named, phrase_of
@@ -25,7 +26,7 @@ def set_(stage: Stage, step: steps.Set) -> None:
             sliders.slide(stage, node, text)
         elif node.role in TOGGLES and text.lower() in SWITCHED:
             pointing.set_state(stage, node, SWITCHED[text.lower()])
-        elif node.role in ("field", "textarea") or not node.handle:
+        elif node.role in ("field", "textarea") or not node.handle or (date_of(text) and "native" not in node.states):
             typing.fill(stage, node, text)
         else:
             return False

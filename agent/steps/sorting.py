@@ -8,12 +8,10 @@ from sic.agent.finding.looks import Look
 from sic.agent.steps.pointing import handle_of
 from sic.agent.steps.stage import Stage
 from sic.agent.steps.tables import read_table
-from sic.grounding.language import steps
+from sic.grounding.language import dates, steps
 from sic.grounding.language.words import NUMBER, fold, numbers_in
 from sic.grounding.matching import needs
 from sic.grounding.scene import Node
-
-DATE_FORMS = ("%Y-%m-%d", "%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d %B %Y", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y")
 
 
 def column_texts(stage: Stage, header: Node, look: Look) -> list[str]:
@@ -32,7 +30,7 @@ def directions(texts: list[str]) -> set[bool]:
     orders: list[list[object]] = []
     if all(len(numbers_in(text)) == 1 and len(NUMBER.sub("", text)) < 5 for text in texts):
         orders.append([numbers_in(text)[0] for text in texts])
-    for form in DATE_FORMS:
+    for form in dates.FORMS:
         with suppress(ValueError):
             orders.append([datetime.strptime(text, form) for text in texts])
     orders = orders or [list(texts), [fold(text) for text in texts]]

@@ -50,6 +50,8 @@ class Stage:
         self.base_url: str | None = None
         self.files: Callable[[str], Path] = local_file
         """Gives the file that an upload names."""
+        self.check_address: Callable[[str], None] = lambda _: None
+        """Raises for an address that may not be opened."""
         self.takes_pictures = grounding.settings.record
         self.trace: Trace | None = None
         self.text_before = ""

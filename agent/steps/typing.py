@@ -1,13 +1,14 @@
 """Steps that use the keyboard."""
 
 from contextlib import suppress
-from datetime import datetime
 
 from sic.agent.browsers.page import Entry
 from sic.agent.errors import DialogOpen, NotYet, StepError
 from sic.agent.finding.looks import Look
+from sic.agent.steps import calendars
 from sic.agent.steps.stage import Stage
 from sic.grounding.language import steps
+from sic.grounding.language.dates import date_of
 from sic.grounding.language.kinds import TYPED
 from sic.grounding.language.phrases import Reference
 from sic.grounding.language.tokens import PLACEHOLDER
@@ -21,7 +22,6 @@ SET_DIRECTLY = {
     "date": "2031-12-25", "time": "13:45", "datetime-local": "2031-12-25T13:45", "month": "2031-12",
     "week": "2031-W05", "color": "#1a2b3c",
 }  # fmt: skip
-SPELT_DATES = ("%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%B %d %Y")
 
 
 def focused_field(look: Look) -> Node | None:
@@ -62,6 +62,8 @@ def replace(stage: Stage, step: steps.Replace) -> None:
 
 def fill(stage: Stage, node: Node, text: str, appends: bool = False) -> None:
     page = stage.page
+    if "readonly" in node.states and (day := date_of(text)):
+        return calendars.pick(stage, node, day)
     if "readonly" in node.states:
         raise NotYet("The field is read-only.")
     is_clicked = node.role == "combobox" or not node.handle
@@ -76,20 +78,13 @@ def fill(stage: Stage, node: Node, text: str, appends: bool = False) -> None:
         stage.values.hide(text)
     with suppress(DialogOpen):
         if example := SET_DIRECTLY.get(entry.input_type):
-            if not page.set_value(node, _as_iso(text)):
+            if not page.set_value(node, str(date_of(text) or text)):
                 raise StepError(f"This field takes a value in the form {example}.")
         elif entry.boxes and len(text) > 1:
             _spread(stage, node, entry, text)
         else:
             _enter(stage, node, entry, text, appends)
         page.release(node)
-
-
-def _as_iso(text: str) -> str:
-    for form in SPELT_DATES:
-        with suppress(ValueError):
-            return datetime.strptime(text, form).date().isoformat()
-    return text
 
 
 def _spread(stage: Stage, node: Node, entry: Entry, text: str) -> None:

@@ -286,7 +286,7 @@ _COMES = f"({IS} [<shown>] | {DOES} (<appear>|come|comes))"
 _MARKED = "[with (a|an) {mark}] [by default]"
 _STATE_RULES: list[tuple[str, _Build]] = [
     (
-        f"{{subject}} {IS} [marked|shown|flagged] [as] [a|an] ({words}) [field|one] [with (a|an) {{mark}}] {WHERE} [by default]",
+        f"{{subject}} {IS} [marked|shown|flagged] [as] [a|an] ({words}) [field|one] {WHERE} {_MARKED}",
         _in_state(name),
     )
     for name, words in lexicon.STATES.items()

@@ -221,9 +221,9 @@ def _with_values(fit: _Fit) -> Iterator[Reading]:
 
 def _choose(fit: _Fit) -> Iterator[Reading]:
     # "In the list, select Ada" is about a row, and not about a dropdown.
-    is_list = "target" not in fit.parts and fit.scope and re.match("(?i)the list\\b", fit.scope[-1].anchor.text)
+    scope = fit.scope[-1].anchor.text if fit.scope and "target" not in fit.parts else ""
+    is_list = bool(re.match(r"(?i)the list\b", scope) or (scope and "from" in fit.parts["option"].words))
     is_control = fit.parts["option"].words[-1] in ("button", "checkbox", "link", "tab", "icon")
-    is_list = is_list or ("target" not in fit.parts and "from" in fit.parts["option"].words)
     if (target := fit.target) and not is_list and not (is_control and fit.parts["option"].words[0] == "the"):
         yield (steps.Choose(target, _options(fit.parts["option"])),)
 
@@ -344,6 +344,9 @@ def _sort(fit: _Fit) -> Step:
 
 
 def _drag(fit: _Fit) -> Step:
+    if {"slider", "handle", "thumb", "knob"} & set(fit.parts["target"].words) and len(fit.parts["destination"]) == 1:
+        if any(map(str.isdigit, fit.parts["destination"].text)):
+            return steps.Set(fit.reference(), fit.value("destination"))
     side = "before" if fit.has("above", "before") else "after" if fit.has("below", "after") else ""
     return steps.Drag(fit.reference(), fit.reference("destination"), side)  # type: ignore[arg-type]
 

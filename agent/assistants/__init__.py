@@ -1,0 +1,1 @@
+"""SIC for coding assistants, over the Model Context Protocol."""

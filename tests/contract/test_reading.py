@@ -1,0 +1,109 @@
+"""Reading values, lists, tables and models."""
+
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from contract.checks import BRIEF, denied
+from pydantic import BaseModel, Field
+
+from sic.agent import StepError
+
+ORDER = """<h1>Order 1043</h1><dl><dt>Customer<dd>Ada Byron<dt>Placed<dd>3 March 2031<dt>Gift<dd>Yes</dl><p>Total: $1,118.40
+<p>State: <span style=text-transform:uppercase>paid</span><p>Views: 12k
+<table><thead><tr><th>Product name<th>Price<th>In stock<th>Buyer<th>Seller<tbody>
+<tr><td>Kettle<td>$40.00<td>4<td>ann<td>bob<tr><td>Garden hose<td>$4.00<td>40<td>bob<td>ann</table>"""
+CARDS = "".join(
+    f"<div class=card><h3>{name}</h3><p>Price: ${price}</p><button>Buy</button></div>"
+    for name, price in (("Mug", 6), ("Pan", 31))
+)
+
+
+class Order(BaseModel):
+    customer: str
+    placed: date
+    gift: bool
+    amount: Decimal = Field(description="the Total")
+
+
+class Line(BaseModel):
+    name: str
+    price: float
+    in_stock: int
+
+
+@pytest.mark.parametrize(
+    ("phrase", "value"),
+    [
+        ("the Customer", "Ada Byron"),
+        ("the State", "PAID"),
+        ("the Price in the Kettle row", "$40.00"),
+        ("Kettle's price", "$40.00"),
+        ("how many of the garden hose are in stock", "40"),
+        ("the buyer of the last product", "bob"),
+    ],
+)
+def test_one_value(at_rest, phrase, value):
+    assert at_rest(ORDER).read(phrase) == value
+
+
+@pytest.mark.parametrize("phrase", ["the weight of the Kettle", "the Price of the Teapot", "the Price"])
+def test_what_is_not_surely_one_value_is_not_read(at_rest, phrase):
+    with pytest.raises(StepError):
+        at_rest(ORDER).read(phrase, timeout=BRIEF)
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("Kettle has 4 in stock", "Kettle has 40 in stock"),
+        ("the buyer of Kettle is ann", "the buyer of Kettle is bob"),
+        ("Garden hose does not have 4 in stock", "Garden hose does not have 40 in stock"),
+        ("every product has at least 4 in stock", "every product has more than 4 in stock"),
+        ("only Kettle and Garden hose are listed", "only Kettle is listed"),
+        ("the first row is Kettle", "the last row is Kettle"),
+    ],
+)
+def test_a_statement_is_judged_by_its_column(at_rest, true, false):
+    agent = at_rest(ORDER)
+    agent.expect(true, timeout=3000)
+    denied(agent, false)
+
+
+def test_models(at_rest):
+    agent = at_rest(ORDER)
+    assert agent.extract(Order) == Order(customer="Ada Byron", placed=date(2031, 3, 3), gift=True, amount="1118.40")
+    assert agent.extract(list[Line]) == [
+        Line(name="Kettle", price=40, in_stock=4),
+        Line(name="Garden hose", price=4, in_stock=40),
+    ]
+    assert agent.read_all("the product names") == ["Kettle", "Garden hose"]
+
+    class Counted(BaseModel):
+        views: int
+
+    with pytest.raises(StepError, match='"12k" for views'):
+        agent.extract(Counted)
+
+
+def test_cards(on):
+    class Card(BaseModel):
+        title: str
+        price: int
+
+    agent = on(CARDS)
+    assert (agent.read_all("the product names"), agent.read_all("the prices")) == (["Mug", "Pan"], ["$6", "$31"])
+    assert agent.extract(list[Card]) == [Card(title="Mug", price=6), Card(title="Pan", price=31)]
+
+
+def test_a_table_on_a_canvas(on):
+    rows = [
+        ["Product", "Colour", "Stock"],
+        ["Kettle", "Copper", "14"],
+        ["Teapot", "White", "250"],
+        ["Basket", "Brown", "37"],
+        ["Candle", "Green", "82"],
+    ]
+    agent = on(f"""<canvas id=c width=500 height=220></canvas><script>x = c.getContext('2d'); x.font = '16px sans-serif';
+        {rows}.forEach((row, r) => row.forEach((text, at) => x.fillText(text, 20 + at * 150, 30 + r * 36)))</script>""")
+    assert agent.table() == [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
