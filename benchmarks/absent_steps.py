@@ -53,13 +53,13 @@ def main(folder, steps):
             sentence = absent_step(rng, page.evaluate(LABELS), page.inner_text("body").lower())
             done = []
             try:
-                Agent(page, timeout=1100, on_step=done.append).do(sentence)
+                Agent(page, timeout=500, on_step=done.append).do(sentence)
             except StepError:
                 continue
             wrong += 1
-            print(f"{site.stem}: {sentence} acted on {done[-1].answer.target}", flush=True)
+            print(f"{site.stem}: {sentence} acted on {done[-1].target}", flush=True)
     print(f"{wrong} wrong actions in {steps} steps on {len(sites)} sites")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 300)
+    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 1000)

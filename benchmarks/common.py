@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,17 @@ def seconds(call, *arguments, **options):
     start = time.perf_counter()
     call(*arguments, **options)
     return time.perf_counter() - start
+
+
+@contextmanager
+def reported(page, *arguments, **options):
+    """An agent as the pytest fixture makes it: recording, and with pictures for the report."""
+    from sic.agent import Agent
+    from sic.agent.reports.pictures import Album
+
+    album = Album()
+    yield Agent(page, *arguments, on_step=album.step, **options)
+    album.take(wait=True)
 
 
 def spread(times):

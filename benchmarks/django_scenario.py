@@ -6,11 +6,11 @@ python benchmarks/django_scenario.py [RUNS]
 import sys
 
 import numpy as np
-from common import seconds
+from common import reported, seconds
 from playwright.sync_api import expect, sync_playwright
 from support import ROOT, django_admin
 
-from sic.agent import Agent, StepError
+from sic.agent import StepError
 from sic.agent.runners.scenarios import read_scenarios
 from sic.recorder.harvest.chromium import launch
 
@@ -19,9 +19,9 @@ PASSWORD = "correct-horse-42"
 
 
 def with_sentences(page, url):
-    agent = Agent(page, {"password": PASSWORD}, base_url=url)
-    for _, sentence in SCENARIO.steps:
-        agent.do(sentence)
+    with reported(page, {"password": PASSWORD}, base_url=url) as agent:
+        for line in SCENARIO.steps:
+            agent.do(line.sentence)
 
 
 def with_locators(page, url):
@@ -62,7 +62,7 @@ def main(runs):
     times = {with_sentences: [], with_locators: []}
     with sync_playwright() as playwright:
         browser = launch(playwright)
-        for test in [with_locators] * 2 + [with_sentences] * runs:
+        for test in [with_locators, with_sentences] * runs:
             with django_admin() as url, browser.new_page() as page:
                 try:
                     times[test].append(seconds(test, page, url))
@@ -70,8 +70,8 @@ def main(runs):
                     print(error, flush=True)
     ours, theirs = (np.median(measured) for measured in times.values())
     print(f"{len(times[with_sentences])} of {runs} runs of {len(SCENARIO.steps)} steps passed")
-    print(f"{ours:.1f} s against {theirs:.1f} s with locators: {ours / theirs:.1f} times as long")
+    print(f"{ours:.1f} s against {theirs:.1f} s with locators: {ours / theirs:.2f} times as long")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 20)
+    main(int(sys.argv[1]) if sys.argv[1:] else 10)

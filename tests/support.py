@@ -129,7 +129,11 @@ def django_admin(bug=""):
     port = free_port()
     command = [sys.executable, ROOT / "examples/django_admin/manage.py", str(port)]
     with subprocess.Popen(
-        command, env=os.environ | {"SHOP_BUG": bug}, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        command,
+        env=os.environ | {"SHOP_BUG": bug},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=hear_ctrl_c,
     ) as process:
         try:
             await_port(port)

@@ -67,8 +67,10 @@ class Backend(Protocol):
     def answer_dialog(self, accept: bool, text: str | None) -> bool:
         """False if no dialog is open."""
 
-    def dismiss_foreign_dialog(self) -> None:
-        """One that another tab opened may freeze this tab too."""
+    def require_no_dialog(self) -> None: ...
+
+    def dismiss_foreign_dialog(self) -> bool:
+        """One that another tab opened may freeze this tab too. False if there is none."""
 
     def switch_tab(self, which: Literal["new", "previous", "close"]) -> bool:
         """False if there is no such tab."""

@@ -193,8 +193,13 @@ class DevtoolsBackend:
     def switch_tab(self, which: Literal["new", "previous", "close"]) -> bool:
         return bool(self.send("Tab.switch", {"which": which}))
 
-    def dismiss_foreign_dialog(self) -> None:
+    def require_no_dialog(self) -> None:
+        if self.relay.dialog:
+            raise DialogOpen(self.relay.dialog["message"])
+
+    def dismiss_foreign_dialog(self) -> bool:
         """Another tab's dialog is the user's to answer."""
+        return False
 
     def pause(self, seconds: float) -> None:
         self.relay.pause(seconds)

@@ -130,6 +130,7 @@ class Page:
     def outline(self, request: Request) -> Outline:
         """Raises NotYet while the tab is on its way to another page."""
         if self.backend.traffic.is_navigating:
+            self.backend.require_no_dialog()
             raise NotYet("The page is still loading.")
         documents: dict[str, _Document] = {}
         nodes, replies = self._outline(self.backend.main_frame(), request, None, (0, 0), documents)

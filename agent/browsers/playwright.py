@@ -172,9 +172,11 @@ class PlaywrightBackend:
             return False  # the test's own code answered it
         return True
 
-    def dismiss_foreign_dialog(self) -> None:
-        if self._dialog and self._dialog.page != self.page:
-            self.answer_dialog(False, None)
+    def require_no_dialog(self) -> None:
+        self.call(lambda: None)
+
+    def dismiss_foreign_dialog(self) -> bool:
+        return bool(self._dialog and self._dialog.page != self.page and self.answer_dialog(False, None))
 
     def switch_tab(self, which: Literal["new", "previous", "close"]) -> bool:
         if which == "new":

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Generator
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 
 from sic.agent.reports.results import Failure
 from sic.agent.runners.jobs import Ending, Job, News, Options, Stop
@@ -18,7 +19,7 @@ from sic.grounding.errors import SicError
 def results(waiting: deque[Job], options: Options, count: int) -> Generator[tuple[Job, News]]:
     """The news of each job as it comes. Jobs may be added to `waiting` meanwhile."""
     count = min(count, len(waiting))
-    processes: dict[Connection, multiprocessing.Process] = {}
+    processes: dict[Connection, BaseProcess] = {}
     busy: dict[Connection, Job] = {}
     try:
         while waiting or busy:
@@ -51,9 +52,9 @@ def results(waiting: deque[Job], options: Options, count: int) -> Generator[tupl
             process.join()
 
 
-def _start(processes: dict[Connection, multiprocessing.Process], options: Options, count: int) -> Connection:
+def _start(processes: dict[Connection, BaseProcess], options: Options, count: int) -> Connection:
     ours, theirs = multiprocessing.Pipe()
-    processes[ours] = multiprocessing.Process(target=_work, args=(theirs, options, count))
+    processes[ours] = multiprocessing.get_context("spawn").Process(target=_work, args=(theirs, options, count))
     processes[ours].start()
     theirs.close()
     return ours

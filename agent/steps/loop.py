@@ -107,10 +107,15 @@ class Loop:
     def _perform(self, step: Step) -> None:
         if not isinstance(step, steps.SwitchTab | steps.AnswerDialog):
             self.stage.page.backend.dismiss_foreign_dialog()
-        if isinstance(step, steps.Expect):
-            assertions.expect(self.stage, step.claim)
-        else:
-            actions.ACTIONS[type(step)](self.stage, step)
+        try:
+            if isinstance(step, steps.Expect):
+                assertions.expect(self.stage, step.claim)
+            else:
+                actions.ACTIONS[type(step)](self.stage, step)
+        except DialogOpen:
+            if self.stage.trace or not self.stage.page.backend.dismiss_foreign_dialog():
+                raise
+            self._perform(step)
 
     def step[Result](self, said: str, work: Callable[[], Result], is_done: bool = True) -> Result:
         """Times and records a step, and turns its failure into one that is safe to show. A preview is not done."""

@@ -154,11 +154,8 @@ def _of_element(sighting: Sighting, doubt: str) -> Finding:
     if not any(_is_searchable(phrase, look) for phrase in subject.readings):
         doubt = "It cannot be told from these words whether it is there. Quote the words that it shows."
     named = [q for p in subject.readings if p.kind for q in p.qualifiers if q.anchor.is_marked and _is_place(q.anchor)]
-    places = [
-        q.anchor
-        for q in (*subject.scopes, *named[:1])
-        if not q.is_optional and not look.matcher.anchors(q.anchor, True)
-    ]
+    places = [q.anchor for q in subject.scopes if not q.is_optional and not look.matcher.anchors(q.anchor, True)]
+    places += [q.anchor for q in named[:1] if not any(c.areas for c in look.matcher.anchors(q.anchor, True))]
     doubt = f'Nothing on the page fits "{places[0].text}".' if places else doubt
     return Finding(None if doubt else False, f"It is not visible. {doubt}".strip(), Rest.QUIET, sighting)
 

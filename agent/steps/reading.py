@@ -29,7 +29,7 @@ def subject_of(phrase: str) -> Reference:
 def texts_of(stage: Stage, found: Candidate, look: Look) -> list[str]:
     """What it holds: as written, and as drawn if that differs."""
     node, scene = found.node, look.scene
-    if found.text is not None:
+    if found.text is not None and found.text != scene.words(node):
         return [found.text]
     if node.role in VALUED and node.value is not None and (node.value or node.role != "listbox"):
         if {"secret", "private"} & set(node.states):

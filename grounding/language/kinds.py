@@ -91,7 +91,7 @@ _REGIONS = {
     "sidebar": ("sidebar, side bar, side panel, drawer, side menu, side navigation, side nav, navigation drawer",
                 "sidebar", "", "sidebar drawer sidenav aside"),
     "toolbar": ("toolbar, tool bar, action bar, button bar", "toolbar", "", "toolbar"),
-    "header": ("header, top bar, app bar, page header, header bar, masthead, title bar, banner", "header", "",
+    "header": ("header, top bar, app bar, page header, header bar, masthead, title bar, top banner", "header", "",
                "header topbar masthead"),
     "footer": ("footer, page footer, status bar, bottom bar", "footer", "", "footer"),
     "breadcrumbs": ("breadcrumb, breadcrumbs, breadcrumb trail", "", "", "breadcrumb"),

@@ -162,7 +162,9 @@ def _sequence(span: Span) -> Reading:
 
 def _is_hard(joint: Span, rest: Span) -> bool:
     """No label goes on past this, so what follows is a step or is not understood."""
-    is_entry = _is_slip(rest) or bool(fits("append {value} to {target} | use {value} as the {target}", rest))
+    is_entry = _is_slip(rest) or bool(
+        fits("append {value} to {target} | use {value} as the {target} | search for {value}", rest)
+    )
     return (len(joint) > 1 and "then" in joint.words) or (is_entry and rest.text[0].islower())
 
 

@@ -464,6 +464,7 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
          _or_goal(_answered)),
         ("(add|include) {option} (to|in) {target} [as well|too]", _or_option),
         ("(show|display) {option:number} {target} per page", _answered),
+        ("mark {target} [as] (done|complete|completed|finished)", _or_goal(_one(lambda fit: steps.Tick(fit.reference(), True)))),
         ("(toggle|flip) {target}", _or_goal(_one(lambda fit: steps.Tick(fit.reference(), None)))),
         ("(expand|unfold) {target}", _or_goal(_one(lambda fit: steps.Expand(fit.reference(), True)))),
         ("(collapse|fold) {target}", _or_goal(_one(lambda fit: steps.Expand(fit.reference(), False)))),

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from rapidfuzz import fuzz
 
+from sic.grounding.boxes import iou
 from sic.grounding.language import lexicon
 from sic.grounding.language.kinds import VALUED
 from sic.grounding.language.lexicon import Relation
@@ -240,7 +241,7 @@ class Matcher:
                 if words <= self.names.keys_around(node, is_near=False):
                     if (
                         words
-                        or (not kind and reading.name)
+                        or (not kind and reading.name and reading.name.text not in FINDABLE)
                         or (kind and kind.name in ("form", "section", "list") and not anchors and not is_strict)
                     ):
                         yield 0.9, Fit.LOOSE
@@ -322,6 +323,7 @@ def _without_nested(ranked: list[Candidate]) -> list[Candidate]:
         node = candidate.node
         outer = next((taken[n] for n in node.lineage() if n in taken), None)
         is_own_control = node.control is node and outer and outer.node.control is not node and outer.node.control
+        is_own_control = is_own_control and outer and iou(node.box, outer.node.box) < 0.7
         if not _is_viable(candidate) or is_own_control or (not outer and node not in around):
             kept.append(candidate)
             if _is_viable(candidate):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
+from sic.grounding.boxes import holds
 from sic.grounding.language.kinds import POPUPS, TOGGLES, VALUED, Kind
 from sic.grounding.policy import Area
 from sic.grounding.scene import Node, Scene
@@ -361,6 +362,10 @@ def _label_cost(text: Node, control: Node, rivals: list[Node]) -> float | None:
     """In pixels. None if it is not where a label stands, or is nearer to another control."""
     (x1, y1, x2, y2), (left, top, right, _) = text.box, control.box
     is_toggle = control.role in TOGGLES
+    if control.role == "textarea" and holds(control.box, text.point):
+        return None
+    if control.role == "slider" and y2 <= top + 6:
+        left = min(left, x1)  # its handle may be anywhere along the track
     if text.in_line_with(control) and (control.height < 70 or y1 < top + 40 or x2 <= left):
         between = [r for r in rivals if r.in_line_with(control) and min(x2, right) <= r.point[0] <= max(x1, left)]
         if between:

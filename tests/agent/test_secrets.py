@@ -45,7 +45,7 @@ def test_no_secret_is_found_by_search_or_by_reading_pictures(site, tmp_path, gro
         (tmp_path / f"suite/{number}.txt").write_text(start + failure)
     options = {"cwd": tmp_path, "env": os.environ | {"SIC_SECRET_KEY": secret, "SIC_HOME": str(home)}}
     ran = sic("run", "suite", "--junit", "junit.xml", "--timeout", 2500, **options)
-    exported = sic("export", "jsonl", "exported", **options)
+    exported = sic("export", "exported", **options)
     assert (ran.returncode, exported.returncode) == (1, 0), ran.stderr + exported.stderr
 
     report = (tmp_path / "sic-report.html").read_text(encoding="utf-8")

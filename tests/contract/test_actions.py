@@ -151,3 +151,9 @@ def test_do_gives_a_result_for_each_step(on, tab):
     assert (save.text, save.category, results[0].target.category) == ("Save", "button", "text_field")
     corners = [box["x"], box["y"], box["x"] + box["width"], box["y"] + box["height"]]
     assert list(save.bbox) == pytest.approx(corners, abs=1)
+
+
+def test_submit_inputs_in_one_bordered_row_are_told_apart(on, tab):
+    row = "<input type=submit id=save value=Save><input type=submit id=more value='Save and add another'>"
+    on(f"<form onsubmit='return false'><div style='border:1px solid;padding:9px'>{row}</div></form>").do("click Save")
+    assert tab.evaluate("clicks") == ["save"]

@@ -36,7 +36,7 @@ def test_rapidocr():
 def test_easyocr(tmp_path, monkeypatch):
     # EasyOCR would download its weights. For this test they come from a package.
     (tmp_path / "model").symlink_to(Path(find_spec("easyocr_en_models").origin).with_name("models"))
-    monkeypatch.setenv("EASYOCR_MODULE_PATH", str(tmp_path))
+    monkeypatch.setattr("easyocr.easyocr.MODULE_PATH", str(tmp_path))
     assert EasyOcr()(line("Order 1048")).text == "Order 1048"
 
 

@@ -8,7 +8,7 @@ const isUsable = (box) => widthOf(box) >= 6 && heightOf(box) >= 6 && box[2] + sc
 
 /** The element that a person sees and clicks for a control, which may itself be hidden or tiny. */
 const surfaceOf = remembered((control) => {
-  if (!control.matches("input, textarea, [role=textbox]")) return control;
+  if (!control.matches("input, textarea, [role=textbox]") || roleOf(control) === "button") return control;
   const box = boxOf(control);
   const isDrawn = isUsable(box) && control.checkVisibility({ visibilityProperty: true }) && areaOf(clipOf(control)) > 0;
   if (control.matches(`${TOGGLE}, [type=file], [type=range]`)) {
@@ -16,7 +16,8 @@ const surfaceOf = remembered((control) => {
     const label = [...control.labels].find((one) => isShown(one) && areaOf(boxOf(one)));
     const wrapper = nearest(parentOf(control), (e) => isUsable(boxOf(e)));
     const isWrapped = control.type !== "file" && styleOf(control).display !== "none" && wrapper && heightOf(boxOf(wrapper)) < 60;
-    return label ?? (isWrapped && isShown(wrapper) ? wrapper : null);
+    const isSwitch = isWrapped && control.role === "switch" && widthOf(boxOf(wrapper)) < 200 && isShown(wrapper);
+    return isSwitch ? wrapper : (label ?? (isWrapped && isShown(wrapper) ? wrapper : null));
   }
   if (!control.checkVisibility()) return null;
   if (control.localName !== "input") return widthOf(box) > 30 && styleOf(control).opacity !== "0" && isDrawn && areaOf(intersect(box, clipOf(control))) > 200 ? control : editorAround(control);

@@ -74,7 +74,9 @@ function outline(request) {
     const surface = tag === "input" || tag === "textarea" || role === "field" ? element.type !== "hidden" && surfaceOf(element) : element;
     if (!surface || (display === "none" && surface === element)) return;
     const opacity = outer.opacity * (surface === element && !/^(checkbox|radio|switch|file|select|slider|combobox)$/.test(role) ? Number(style.opacity) : 1);
-    if (opacity < 0.1) return;
+    // A scripted list may fade its input out once it shows a choice, and keeps the real select only for its form.
+    if (opacity < 0.1) return outer.opacity >= 0.1 && element.childElementCount < 4 && element.firstElementChild?.matches("input[role=combobox]") ? visit(element.firstElementChild, outer) : undefined;
+    if (tag === "select" && style.opacity === "0" && (style.pointerEvents === "none" || element.tabIndex < 0)) return;
     const box = boxOf(surface);
     // An editor's own text area lies in a wrapper of no size, which does not clip what the editor draws.
     const reach = surface !== element && !surface.contains(element) ? outer.reach : surface !== element && tag === "textarea" && isUsable(box) ? box : position === "fixed" && !isTransformed(element) ? view : position === "absolute" ? outer.reachOut : outer.reach;

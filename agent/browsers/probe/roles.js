@@ -89,7 +89,9 @@ function labelText(label) {
 /** @param {any} element */
 function labelOf(element) {
   const wrapper = element.localName === "input" ? element.closest("[role=combobox]") : null;
-  const labels = [...new Set([...labelsOf(element), ...(wrapper ? labelsOf(wrapper) : [])])];
+  // A label may be for an element that HTML does not let it label.
+  const meant = element.id && !element.labels ? element.getRootNode().querySelectorAll(`label[for="${CSS.escape(element.id)}"]`) : [];
+  const labels = [...new Set([...(meant.length ? meant : labelsOf(element)), ...(wrapper ? labelsOf(wrapper) : [])])];
   const texts = labels.filter((label) => label !== element && (!element.contains(label) || roleOf(element) !== "select")).map(labelText);
   return [...new Set(texts)].join(" ").trim().slice(0, 200);
 }

@@ -47,7 +47,7 @@ function listScrollers() {
     // In a virtual list, the run's own holder or a spacer beside it stands for the entries that are not drawn.
     const whole = drawn && (element === page ? nearest(parentOf(run[0]), (e) => heightOf(boxOf(e)) > heightOf(drawn) + 20) : null);
     const isBare = whole && whole !== document.body && whole !== page && whole.textContent.length < parentOf(run[0]).textContent.length + 200;
-    const extent = element === page ? (isBare ? heightOf(boxOf(whole)) : 0) : element.scrollHeight;
+    const extent = element === page ? (isBare && run.length >= 8 ? heightOf(boxOf(whole)) - view / 2 : 0) : element.scrollHeight;
     const isAlone = drawn && (element === page || element.textContent.length < parentOf(run[0]).textContent.length * 3 + 200);
     const cells = run.length && run[0].matches("[role=row]") ? [...run[0].children].map(boxOf) : [];
     const table = element.closest("[aria-colcount]");
