@@ -26,6 +26,8 @@ class Request:
     """With colours, text that style sheets add, and closed shadow roots."""
     first: int = 0
     wants_every: bool = False
+    may_skim: bool = True
+    """Frames that have none of the words may be left out."""
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,7 @@ class Page:
             for node in nodes:
                 node.box = shifted(node.box, (-left, -upper))
         scene = Scene(nodes, (0, 0, right - left, lower - upper), top["title"], top["url"])
-        is_whole = all(reply and not reply["is_sealed"] for reply in replies)
+        is_whole = all(reply and not reply["is_sealed"] for reply in replies) and not is_skimmed(scene)
         return Outline(scene, pulses, is_whole, request.is_thorough)
 
     def _outline(
@@ -316,6 +318,10 @@ class Page:
         """False if nothing there scrolls."""
         frame = self._frame(node.document) if node else self.backend.main_frame()
         return bool(frame.call("scrollArea", node and node.handle, *views))
+
+
+def is_skimmed(scene: Scene) -> bool:
+    return any("skimmed" in node.states for node in scene.with_role("frame"))
 
 
 def _overlaps(a: Box, b: Box) -> bool:

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from itertools import accumulate
 
-from sic.agent.browsers.page import Outline, Page, Request
+from sic.agent.browsers.page import Outline, Page, Request, is_skimmed
 from sic.agent.finding.grounding import Grounding
 from sic.agent.secrets import Values
 from sic.grounding.boxes import Box, scaled
@@ -57,7 +57,8 @@ class Camera:
         image = page.backend.screenshot()
         if values.secrets or any(HIDDEN_FIELDS.intersection(node.states) for node in outline.scene.controls):
             # The page may have moved since it was outlined, so what is hidden is masked in both places.
-            if has_scrolled or len(outline.pulses) > 1 or page.pulse().moment != outline.pulses[0].moment:
+            has_frames = len(outline.pulses) > 1 or is_skimmed(outline.scene)
+            if has_scrolled or has_frames or page.pulse().moment != outline.pulses[0].moment:
                 scenes = [*scenes[has_scrolled:], page.outline(Request()).scene]
         scale = struct.unpack(">I", image[16:20])[0] / outline.scene.view[2]
         raw = Capture(image, page.backend.origin, values.scrub_all(outline.scene.url), scale)

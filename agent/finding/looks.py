@@ -11,7 +11,7 @@ from sic.grounding.language.phrases import Reference
 from sic.grounding.language.words import singular, words_of
 from sic.grounding.matching.matcher import Matcher
 from sic.grounding.policy import Area, Found, decide
-from sic.grounding.scene import Identity, Scene
+from sic.grounding.scene import Identity, Node, Scene
 
 # A phrase, or a function that gives the element that a locator matches.
 Within = Reference | Callable[[], Identity | None] | None
@@ -52,12 +52,14 @@ class Looks:
         first = max([self._request.first, *(reference.highest_ordinal for reference in references)])
         is_secret = any(any(self._values.secrets_in(text)) for text in texts)
         known = self._request.words
-        self.ask(words=None if known is None or is_secret else tuple(sorted(words.union(known))), first=first)
+        may_skim = self._request.may_skim and all(one.is_worded and not one.is_ranked for one in references)
+        wanted = None if known is None or is_secret else tuple(sorted(words.union(known)))
+        self.ask(words=wanted, first=first, may_skim=may_skim)
 
     def ask(self, **wishes: object) -> None:
         """Changes the request for the rest of the step."""
         request = replace(self._request, **wishes)  # type: ignore[arg-type]
-        is_all = self._look and not any("pruned" in n.states or n.role == "select" for n in self._look.scene.nodes)
+        is_all = self._look and not any(_is_in_part(node) for node in self._look.scene.nodes)
         if request != self._request and not (is_all and request.is_thorough == self._request.is_thorough):
             self._look = None
         self._request = request
@@ -89,3 +91,7 @@ class Looks:
         if not scopes or (identity is None and callable(self.within) and not self.within()):
             raise NotYet("The locator given as `within` matches nothing that is shown.")
         return (Area(scopes[0].index, scopes[0].end),)
+
+
+def _is_in_part(node: Node) -> bool:
+    return "pruned" in node.states or "skimmed" in node.states or node.role == "select"

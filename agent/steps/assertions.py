@@ -248,9 +248,10 @@ class _Judge:
         except NotYet as problem:
             raise _Undecidable(str(problem)) from None
         holds = compare(replace(expected, is_quoted=False), [str(number)])
-        return Finding(
-            holds, f"There {'is' if number == 1 else 'are'} {number}.", Rest.SETTLED if number else Rest.QUIET
-        )
+        # More may yet come, so only a number that has been reached is taken before the page is quiet.
+        is_reached = holds and number and expected.how in ("is", ">", ">=")
+        rest = Rest.LOADED if is_reached else Rest.SETTLED if number else Rest.QUIET
+        return Finding(holds, f"There {'is' if number == 1 else 'are'} {number}.", rest)
 
     def _sorted(self, claim: claims.Sorted) -> Finding:
         sighting = self._sight(claim.column, needs.COLUMN)

@@ -322,8 +322,8 @@ def _without_nested(ranked: list[Candidate]) -> list[Candidate]:
     for candidate in ranked:
         node = candidate.node
         outer = next((taken[n] for n in node.lineage() if n in taken), None)
-        is_own_control = node.control is node and outer and outer.node.control is not node and outer.node.control
-        is_own_control = is_own_control and outer and iou(node.box, outer.node.box) < 0.7
+        holder = outer.node.control if outer and node.control is node else None
+        is_own_control = holder and iou(node.box, holder.box) < 0.7
         if not _is_viable(candidate) or is_own_control or (not outer and node not in around):
             kept.append(candidate)
             if _is_viable(candidate):

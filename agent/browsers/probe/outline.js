@@ -6,7 +6,7 @@ const MAY_HOST = /^(div|span|p|section|article|aside|header|footer|main|nav)$|-/
 // Of a longer list, only the entries that may matter to the step are outlined.
 const LONG_LIST = 120;
 
-/** @typedef {{words: string[] | null, is_thorough: boolean, first: number, wants_every: boolean}} Wishes */
+/** @typedef {{words: string[] | null, is_thorough: boolean, first: number, wants_every: boolean, may_skim: boolean}} Wishes */
 /** Where content can show by scrolling, for what is in the flow and what is not, and where it shows now.
  * @typedef {{reach: Box, reachOut: Box, window: Box | null, opacity: number, pointer: boolean, control: string}} Context */
 
@@ -125,7 +125,8 @@ function outline(request) {
     if (tag === "canvas") node.states.push("raster");
     if (role === "clickable" && (heightOf(box) > innerHeight * 0.6 || (children.length === 1 && CONTROL_ROLES.has(children[0].role)))) node.role = "";
     if (role === "row" && tag === "tr" && element.parentElement.localName !== "tbody") node.states.push({ thead: "head", tfoot: "foot" }[/** @type {"thead"} */ (element.parentElement.localName)] ?? "body");
-    if (role === "frame") node.origin = frameOrigin(element);
+    if (role === "frame" && isBesideThePoint(element, request)) node.states.push("skimmed");
+    else if (role === "frame") node.origin = frameOrigin(element);
     if (role === "heading") node.size = parseFloat(style.fontSize);
     if (kept.has(element)) node.states.push("scope");
     if (isPruned) node.states.push("pruned");
@@ -167,6 +168,15 @@ function outline(request) {
   const box = [-scrollX, -scrollY, root.scrollWidth - scrollX, Math.max(root.scrollHeight, innerHeight) - scrollY];
   const tree = { role: "page", box, handle: handleOf(root), hints: top?.children ? top.hints : "", states: layerStates(floats), children: top?.role === "box" ? top.children : top ? [top] : [] };
   return { nodes: flattened(tree), document: DOCUMENT, title: document.title, url: location.href, view: viewBox(), is_sealed: sealed.length > 0, pulse: pulse() };
+}
+
+/** Whether a frame plainly has none of the step's words, and nothing to mask. @param {any} frame @param {Wishes} request */
+function isBesideThePoint(frame, { words, may_skim, is_thorough, wants_every }) {
+  const body = may_skim && !is_thorough && !wants_every && words?.length && frame.contentDocument?.readyState === "complete" && frame.contentDocument.body;
+  if (!body || body.innerHTML.length > 20_000) return false;
+  const markup = `${body.innerHTML} ${body.textContent}`.toLowerCase();
+  const isOpaque = [...body.querySelectorAll("*")].some((e) => e.shadowRoot || e.matches("iframe, input, textarea, canvas"));
+  return !isOpaque && !words?.some((word) => markup.includes(word));
 }
 
 /** What the screenshot and the mouse span, which on a phone may be less than the layout. */

@@ -81,7 +81,7 @@ const tailOf = (address) => (address.startsWith("data:") ? "" : (/([\w-]+)(\.\w+
 
 /** A label's words, less those of any field inside it. @param {any} label @returns {string} */
 function labelText(label) {
-  if (!label.querySelector("select, textarea, [role=combobox], button, style")) return tidy(label.innerText || label.textContent);
+  if (!label.querySelector("select, textarea, [role=combobox], button, style")) return tidy(label.innerText || label.textContent) || tidy(label.querySelector("img")?.alt);
   const parts = [...label.childNodes].filter((/** @type {any} */ node) => !node.matches?.("select, textarea, [role=combobox], button, style"));
   return tidy(parts.map((/** @type {any} */ node) => (node.nodeType === Node.ELEMENT_NODE ? labelText(node) : node.textContent)).join(" "));
 }
