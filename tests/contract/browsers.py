@@ -2,8 +2,10 @@
 
 import asyncio
 import queue
+import shutil
 import threading
 from contextlib import contextmanager
+from importlib.metadata import version
 
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +14,7 @@ from support import TOKEN, Panel
 from sic.agent import Agent
 from sic.agent.agents import _Driver
 from sic.agent.finding.service import Service
+from sic.agent.runners.browsers import launch
 from sic.agent.server.listener import Server
 from sic.agent.steps.loop import Loop
 from sic.grounding.settings import Settings
@@ -33,6 +36,12 @@ class Playwright:
 
     def agent(self, tab, secrets=None, **options):
         return Agent(tab, secrets, **options)
+
+
+def firefox(playwright):
+    if not shutil.which("firefox-esr") or tuple(map(int, version("playwright").split(".")[:2])) >= (1, 65):
+        pytest.skip("needs firefox-esr, and the older Playwright that `make test-others` installs")
+    return launch(playwright, "firefox", headed=False)
 
 
 class Extension:

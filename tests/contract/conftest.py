@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 
 import pytest
-from contract.browsers import Extension, Playwright
+from contract.browsers import Extension, Playwright, firefox
 
 # Steps that should work get this long, so that a busy machine fails none of them.
 PATIENT = 15_000
@@ -40,11 +40,13 @@ class Window:
         return self.backend.agent(self.tab, timeout=PATIENT)
 
 
-@pytest.fixture(scope="package", params=["playwright", "extension"])
+@pytest.fixture(scope="package", params=["playwright", "extension", "firefox"])
 def window(request, playwright, site):
     with ExitStack() as stack:
         if request.param == "playwright":
             backend = Playwright(request.getfixturevalue("browser"))
+        elif request.param == "firefox":
+            backend = Playwright(stack.enter_context(firefox(playwright)))
         else:
             backend = stack.enter_context(Extension.launched(playwright))
         opened = Window(backend, site)

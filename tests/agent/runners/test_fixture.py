@@ -170,7 +170,7 @@ def test_each_call_is_a_group_in_pytest_playwrights_trace(pytester, form):
 
 
 def test_the_fixture_is_async_under_the_asyncio_plugin(pytester, form, read_report):
-    pytest.importorskip("pytest_playwright_asyncio", reason="`make test-asyncio` installs it, apart from its rival")
+    pytest.importorskip("pytest_playwright_asyncio", reason="`make test-others` installs it, apart from its rival")
     pytester.makepyfile(f"""import pytest
 from playwright.async_api import expect
 pytestmark = pytest.mark.asyncio(loop_scope="session")

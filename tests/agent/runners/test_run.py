@@ -237,7 +237,7 @@ def test_firefox(form, pytester):
     done = sic("run", "a.txt", "--browser=firefox")
     if tuple(map(int, version("playwright").split(".")[:2])) >= (1, 65) and done.returncode == 2:
         assert "install playwright<1.65" in done.stderr
-        pytest.skip("this Playwright cannot drive firefox-esr; `make test-firefox` installs one that can")
+        pytest.skip("this Playwright cannot drive firefox-esr; `make test-others` installs one that can")
     assert done.returncode == 0, done.stdout + done.stderr
     pytester.makepyfile(f"def test_it(sic):\n    for sentence in {sentences!r}:\n        sic.do(sentence)")
     pytester.runpytest_subprocess("--browser=firefox").assert_outcomes(passed=1)
