@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from urllib.parse import quote, quote_plus
 
+from rapidfuzz import fuzz
+
 from sic.agent.errors import StepError
 from sic.grounding.language.tokens import NAMED_VALUE, PLACEHOLDER
 
@@ -15,6 +17,7 @@ MASK = "•••"
 UNMISTAKABLE_LENGTH = 10
 # A shorter typed value is hidden only where it is quoted whole.
 TELLING_LENGTH = 3
+LEGIBLE_LENGTH = 6
 
 
 class Values:
@@ -61,6 +64,13 @@ class Values:
         text = self.masked(text)
         telling = (value if len(value) >= TELLING_LENGTH else f'"{value}"' for value in self._typed)
         return _pattern(frozenset(telling), ignore_case=False).sub(PLACEHOLDER, text)
+
+    def resembles_secret(self, read: str) -> bool:
+        """For text from pixels, which may have a slip in it, or be only one line of a secret."""
+        text = "".join(read.lower().split())
+        secrets = ("".join(secret.lower().split()) for secret in self.secrets)
+        is_like = (min(len(text), len(one)) >= LEGIBLE_LENGTH and fuzz.partial_ratio(one, text) > 75 for one in secrets)
+        return any(self.secrets_in(read)) or any(is_like)
 
     def secrets_in(self, text: str) -> Iterable[tuple[int, int]]:
         return (match.span() for match in _pattern(self.secrets).finditer(text))

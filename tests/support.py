@@ -72,9 +72,9 @@ class Site(ThreadedServer):
 
         super().__init__(("127.0.0.1", 0), Handler)
 
-    def add(self, html, host="127.0.0.1", delay=0):
+    def add(self, html, host="127.0.0.1", delay=0, style=STYLE):
         path = f"/{next(self._numbers)}"
-        self.pages[path] = STYLE + html, delay
+        self.pages[path] = style + html, delay
         return f"http://{host}:{self.server_port}{path}"
 
 

@@ -10,7 +10,7 @@ from itertools import accumulate
 from sic.agent.browsers.page import Outline, Page, Request, is_skimmed
 from sic.agent.finding.grounding import Grounding
 from sic.agent.secrets import Values
-from sic.grounding.boxes import Box, scaled
+from sic.grounding.boxes import Box, centre, holds, scaled
 from sic.grounding.language.kinds import VALUED
 from sic.grounding.scene import Scene
 from sic.recorder.store.records import Capture
@@ -63,16 +63,17 @@ class Camera:
         scale = struct.unpack(">I", image[16:20])[0] / outline.scene.view[2]
         raw = Capture(image, page.backend.origin, values.scrub_all(outline.scene.url), scale)
         boxes = [scaled(box, scale) for scene in scenes for box in _exposed(scene, values)]
-        may_draw = bool(values.secrets) and any(map(_has_legible_picture, scenes))
-        return Picture(raw, lambda: boxes + (self._drawn_secrets(raw) if may_draw else []))
+        drawn = [scaled(box, scale) for scene in scenes for box in _legible_pictures(scene) if values.secrets]
+        return Picture(raw, lambda: boxes + (self._drawn_secrets(raw, drawn) if drawn else []))
 
-    def _drawn_secrets(self, raw: Capture) -> list[Box]:
-        return [e.box for e in self._grounding.read(raw) if any(self._values.secrets_in(e.text))]
+    def _drawn_secrets(self, raw: Capture, pictures: list[Box]) -> list[Box]:
+        drawn = (e for e in self._grounding.read(raw) if any(holds(picture, centre(e.box)) for picture in pictures))
+        return [e.box for e in drawn if self._values.resembles_secret(e.text)]
 
 
-def _has_legible_picture(scene: Scene) -> bool:
+def _legible_pictures(scene: Scene) -> list[Box]:
     pictures = (node for node in scene.with_role("canvas", "image") if node.box[3] > 0 and node.box[1] < scene.view[3])
-    return any(node.width >= LEAST_LEGIBLE[0] and node.height >= LEAST_LEGIBLE[1] for node in pictures)
+    return [node.box for node in pictures if node.width >= LEAST_LEGIBLE[0] and node.height >= LEAST_LEGIBLE[1]]
 
 
 def _exposed(scene: Scene, values: Values) -> list[Box]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sic.agent.finding.camera import Camera, Picture
 from sic.agent.finding.grounding import Grounding
 from sic.agent.finding.looks import Look, Looks
-from sic.agent.secrets import Values
+from sic.agent.secrets import MASK, Values
 from sic.grounding.boxes import Box, around, centre, holds, iou, scaled
 from sic.grounding.language.instruction import Instruction
 from sic.grounding.language.kinds import PRESSED
@@ -71,8 +71,12 @@ class Pixels:
         for node in scene.nodes:
             own = [(box, e) for box, e in drawn if holds(node.box, centre(box))] if node in painted else []
             drawn = [pair for pair in drawn if pair not in own]
-            nodes += [node, *(_painted(box, element.text, node) for box, element in own)]
+            nodes += [node, *(_painted(box, self._unless_misread(element.text), node) for box, element in own)]
         return self._looks.of(replace(look.outline, scene=Scene(nodes, scene.view, scene.title, scene.url)))
+
+    def _unless_misread(self, text: str) -> str:
+        """A secret with a slip in it would get past the scrubber."""
+        return MASK if self._values.resembles_secret(self._values.masked(text)) else text
 
     def ask(self, look: Look, instruction: Instruction, with_proposals: bool) -> tuple[Answer, Picture]:
         """The model's answer for what is in view, in CSS pixels."""

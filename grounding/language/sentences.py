@@ -296,10 +296,10 @@ def _may_claim(span: Span) -> bool:
 def _may_be_goal(span: Span) -> bool:
     """A misspelt verb, or a claim that was not understood, must not be taken for a label."""
     word = span.words[0]
+    if word in ("fill", "type", "enter", "paste", "search") and any(token.is_literal for token in span.tokens):
+        return False
     if word in lexicon.COMMANDS:
         return True
-    if word in ("fill", "type", "enter", "paste") and any(token.is_literal for token in span.tokens):
-        return False
     if word in ("verify", "expect", "assert", "ensure", "wait", "if", "drag", "scroll") or word in lexicon.ARTICLES:
         return False
     return not _is_slip(span) and not (_SURELY_CLAIMS | {"into"}) & set(span.words)

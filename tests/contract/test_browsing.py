@@ -32,7 +32,9 @@ def test_a_dialog_that_opens_late_or_while_a_page_loads(on, site):
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
-def test_an_alert_in_a_popup_can_be_answered(on, site, host):
+def test_an_alert_in_a_popup_can_be_answered(window, on, site, host):
+    if window.backend.origin == "extension":
+        pytest.skip("Chrome lets no debugger answer a dialog that opened before it attached")
     popup = site.add("<script>alert('From the popup')</script><h1>Report</h1>", host=host)
     agent = on(f"""<button onclick='window.open("{popup}")'>Open report</button>""")
     agent.do('click Open report, switch to the new tab and accept the dialog. "Report" is visible')

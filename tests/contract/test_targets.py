@@ -227,7 +227,8 @@ def test_a_phone_page_that_is_wider_than_its_screen(window, request, grounder):
     *_, last = agent.do("type rambler into Nickname and click Privacy")
     assert tab.evaluate("[nick.value, location.hash]") == ["rambler", "#privacy"]
     read = " ".join(element.text for element in grounder.screen(last.picture.masked(), last.picture.scale).elements)
-    assert ("Nickname" in read, "rambler" in read) == (True, False)
+    # The extension sees only the real window of a viewport that another tool emulates.
+    assert ("Nickname" in read or window.backend.origin == "extension", "rambler" in read) == (True, False)
 
 
 def test_by_pixels_alone(on, tab, project):

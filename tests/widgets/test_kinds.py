@@ -81,7 +81,7 @@ def using(page, site, libraries):
             f"<script src={url}></script>" if url.endswith("js") else f"<link rel=stylesheet href={url}>"
             for url in urls
         )
-        page.goto(site.add("<style>td,th{padding:0}</style>" + "".join(tags) + "<body>" + html))
+        page.goto(site.add("".join(tags) + "<body>" + html, style="<!doctype html><meta charset=utf-8>"))
         return Agent(page, timeout=12_000)
 
     return open_

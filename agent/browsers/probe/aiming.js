@@ -14,6 +14,8 @@ function works(target, hit) {
   const element = target.nodeType === Node.TEXT_NODE ? parentOf(target) : target;
   const surface = surfaceOf(element) ?? element;
   if (hit === element || closest(hit, "label")?.control === element) return !closest(hit, "a[href]") || contains(closest(hit, "a[href]"), element);
+  // A tab or menu item may be nothing but the link that it holds.
+  if (element.role && contains(element, hit) && tidy(closest(hit, "a[href]")?.textContent) === (tidy(element.textContent) || null)) return true;
   if (contains(surface, hit)) return nearest(hit, (e) => e === surface || e === element || e.matches(INTERACTIVE)) === surface || contains(element, hit) && !closest(hit, INTERACTIVE);
   // A toggle or field may lie under the picture that its own wrapper draws, and text may leave clicks to its holder.
   if (element.matches("input, select, textarea")) return parentOf(parentOf(element))?.contains(hit) && !hit.matches(INTERACTIVE) && areaOf(boxOf(hit)) < areaOf(boxOf(surface)) * 3 + 2500;

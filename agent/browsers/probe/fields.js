@@ -56,7 +56,9 @@ function chosenIn(surface) {
   const isChrome = (/** @type {any} */ e) => {
     // Some libraries give the chosen text the placeholder's class too, and mark only a true placeholder as faint.
     const isHint = /placeholder/i.test(`${e.id} ${e.getAttribute("class")}`) && (!/selected/.test(e.className) || isFaint(e));
-    return isHint || e.matches("label, [role=listbox], [role=option], [aria-live], [class$=__label]") || isIconFont(styleOf(e));
+    // What is chosen may be marked up as a list too, but then it offers nothing else.
+    const isOffer = e.matches("[role=listbox]") && e.querySelector("[role=option]:not([aria-selected=true])");
+    return isHint || isOffer || e.matches("label, [role=option]:not([aria-selected=true]), [aria-live], [class$=__label]") || isIconFont(styleOf(e));
   };
   const texts = descendants(surface).filter((node) => node.nodeType === Node.TEXT_NODE && isReadable(node));
   const chosen = surface.hasAttribute("data-placeholder") ? [] : texts.filter((node) => nearest(node, (e) => e === surface || isChrome(e)) === surface);

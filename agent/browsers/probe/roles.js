@@ -48,7 +48,7 @@ function roleOf(element) {
   }
   if (tag === "select" || tag === "textarea") return tag;
   if (element.hasAttribute("contenteditable") && element.isContentEditable && !element.parentElement?.isContentEditable) return "textarea";
-  if (declared === "select" && element.querySelector(TYPED_INPUT)) return "";
+  if (declared === "select" && element.querySelector(TYPED_INPUT)?.checkVisibility({ visibilityProperty: true })) return "";
   if (element.getAttribute("aria-haspopup") === "listbox" && !element.querySelector(TYPED_INPUT)) return "select";
   if (declared) return declared;
   if (tag === "a") return element.hasAttribute("href") || element.hasAttribute("xlink:href") ? "link" : "";
