@@ -63,7 +63,7 @@ def choose_from(stage: Stage, target: Reference, ways: Ways) -> None:
         if "native" in list_.node.states:
             _native(stage, list_.node, ways)
         else:
-            _Scripted(stage, list_.node, look).choose(ways)
+            _Scripted(stage, list_.node.control or list_.node, look).choose(ways)
 
     stage.timer.retry(attempt)
 
