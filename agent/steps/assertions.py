@@ -10,6 +10,7 @@ from sic.agent.steps import counting, presence, reading, sorting, statements, st
 from sic.agent.steps.findings import Finding, compare
 from sic.agent.steps.pointing import inside
 from sic.agent.steps.stage import Stage
+from sic.grounding import policy
 from sic.grounding.language import claims
 from sic.grounding.language.claims import Claim, Expected
 from sic.grounding.language.kinds import VALUED
@@ -92,6 +93,17 @@ def _is_in_dialog(claim: Claim, text: str, stage: Stage) -> bool:
                 occurrences(p.name.quotation or p.name.text, text) for p in readings if p.name.marked
             )
     return False
+
+
+def _is_under(subject: Reference, expected: Expected, sighting: Sighting) -> bool:
+    """A section that is called only by its heading contains what stands under that."""
+    matcher = sighting.look.matcher
+    lookup = policy.decide(matcher.anchors(subject, is_strict=True))
+    heading = lookup.chosen.node.enclosing("heading") if isinstance(lookup, policy.Found) else None
+    if not heading or not subject.is_marked or any(phrase.kind for phrase in subject.readings):
+        return False
+    area = matcher.structure.areas_of(heading)[-1]
+    return bool(compare(expected, matcher.scene.texts(heading.end, area.end)))
 
 
 def _is_denial(claim: Claim) -> bool:
@@ -200,6 +212,8 @@ class _Judge:
                 if not c.objection and c.fit == Fit.EXACT and c.cost < sighting.best.cost + 0.65
             ]
         findings = [self._says_of(candidate, sighting.look, expected) for candidate in found]
+        if expected.how == "holds" and not any(f.holds for f in findings) and _is_under(subject, expected, sighting):
+            return Finding(True, f'"{stage.values.scrub(expected.text)}" stands under it.')
         if is_any:
             return max(findings, key=lambda finding: {True: 2, None: 1, False: 0}[finding.holds])
         if len({finding.actual for finding in findings}) > 1:
@@ -246,6 +260,14 @@ class _Judge:
         try:
             number = counting.count(stage, stage.wanted(claim.subject, needs.THING).reference)
         except NotYet as problem:
+            # What cannot be counted may be stated, as in "130 rows".
+            nouns = {p.name.text for p in claim.subject.readings if p.name and not p.kind and not p.name.marked}
+            look = stage.looks.now()
+            areas = presence.areas_for(claim.subject.readings[-1], look) or []
+            if expected.how == "is" and any(
+                presence.count_in(f"{expected.text} {n}", areas, look, True) for n in nouns
+            ):
+                return Finding(True, "The page says so.", Rest.SETTLED)
             raise _Undecidable(str(problem)) from None
         holds = compare(replace(expected, is_quoted=False), [str(number)])
         # More may yet come, so only a number that has been reached is taken before the page is quiet.

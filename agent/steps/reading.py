@@ -69,6 +69,8 @@ def read(stage: Stage, subject: Reference) -> str:
         if not text and not stage.timer.is_at_rest(look.outline.pulses) and stage.timer.left > 0.2:
             raise NotYet("It is still empty.")
         is_guess = found.fit < Fit.EXACT and (not text or found.node.role == "heading")
+        # Words that only half name an element would read back its own name.
+        is_guess |= found.is_short_of_words and not found.title and found.node.role not in VALUED | TOGGLES
         if is_guess or (not text and found.node.role not in VALUED | {"cell"} and found.cost > PLAIN_COST):
             raise NotYet(f'Nothing on the page surely fits "{subject.text}".')
         stage.note(with_picture=False)

@@ -214,7 +214,15 @@ def _property(fit: _Fit) -> Iterator[Claim]:
     """`the Kettle row has the status Paid`."""
     name, value = fit.parts["property"], fit.parts["expected"]
     is_one_name = name.place[1] + 1 == value.place[0] and name.tokens[-1].text.istitle() and value.text.istitle()
-    if name.words[0] not in ("no", "not") and not name.is_literal and not (is_one_name and len(name) == 1):
+    if value.text in _CONTROL_NOUNS | {"tag", "column", "row"}:
+        return
+    is_prose = {"says", "reads"} & set(fit.span.words) and name.text[0].isupper() and value.text.islower()
+    if (
+        name.words[0] not in ("no", "not")
+        and not name.is_literal
+        and not is_prose
+        and not (is_one_name and len(name) == 1)
+    ):
         subject = reference(fit.parts["property"]).qualified(Qualifier(Relation.OF, fit.reference("subject")))
         yield _denied(fit, Says(subject, fit.expected()))
 

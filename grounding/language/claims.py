@@ -69,6 +69,8 @@ class Term:
     """It is the subject's noun, or a verb that only leads to a value, as in "is based in Leeds"."""
     is_quoted: bool = False
     may_be_name: bool = False
+    is_lacking: bool = False
+    """It follows "no" or "nobody is", so it is the label of an empty value."""
 
 
 @dataclass(frozen=True)

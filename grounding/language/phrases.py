@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import islice, product
 
 from sic.grounding.language import lexicon
-from sic.grounding.language.kinds import KINDS, NOUNS, Kind
+from sic.grounding.language.kinds import CONTROLS, KINDS, NOUNS, Kind
 from sic.grounding.language.lexicon import Relation
 from sic.grounding.language.patterns import after, fits, is_purpose, openings
 from sic.grounding.language.tokens import Span, Token
@@ -412,6 +412,11 @@ def _verb_and_object(span: Span) -> Iterator[Phrase]:
         verb, rest = span.tokens[:length], span[length:]
         # Without an article or a name, "delete account" is a label and has no object.
         if not rest or not (rest.words[0] in lexicon.ARTICLES | lexicon.PRONOUNS or Name.of(rest.tokens[:2]).marked):
+            continue
+        # "Open the Sort dropdown" is about that dropdown, and not about some Open button.
+        if words[0] in ("open", "show", "view") and any(
+            p.kind and p.kind.roles & CONTROLS for p in reference(rest).readings[:4]
+        ):
             continue
         yield Phrase(Name.of(verb), qualifiers=(Qualifier(Relation.OF, reference(rest)),), doubt=0.1)
         if words[0] == "confirm" and len(deed := rest.without(lexicon.ARTICLES)) == 1:

@@ -25,6 +25,7 @@ _BEYOND = frozenset(
 )
 _STILL = frozenset("now still currently also again already".split())
 _IDLE = frozenset("we there which who among within both about".split())
+_LACKING = "(has|have) no | (nobody|no one) (is|has been)"
 _ENDS = {"top": 0, "topmost": 0, "bottom": -1}
 
 
@@ -56,12 +57,15 @@ def statement_of(span: Span, is_question: bool = False) -> Statement | None:
     """None if it holds a word that only the grammar can judge."""
     reader, terms = _Reader(after("[read|get] [off]", span) if is_question else span), list[Term]()
     said, how, in_subject, previous = Statement(()), None, True, ""
+    is_lacking = False
     while reader.at < len(reader.span):
         token = reader.span.tokens[reader.at]
         following = reader.span.words[reader.at + 1 : reader.at + 2]
         is_plain = token.text.islower() or not reader.at
         if not terms and (word := reader.takes("only | every | each [of] | all [of]")):
             said = replace(said, quantifier="only" if word == ("only",) else "every")
+        elif not is_question and reader.span.words[reader.at + 1 :][:1] != ("longer",) and reader.takes(_LACKING):
+            is_lacking = True
         elif reader.takes("<not>"):
             said = replace(said, is_denied=not said.is_denied)
         elif _is_before_number(reader) and (words := reader.takes("<compare>")):
@@ -89,7 +93,8 @@ def statement_of(span: Span, is_question: bool = False) -> Statement | None:
                 term = _after_article(term, in_subject, rest)
             if terms and _is_name(token) and _is_name(last) and terms[-1].text.endswith(last.text):
                 term = replace(terms[-1], text=f"{terms.pop().text} {term.text}")
-            terms += [term] * bool(keys_of(term.text))
+            terms += [replace(term, is_lacking=is_lacking)] * bool(keys_of(term.text))
+            is_lacking = False
             how, previous, reader.at = None, "", reader.at + 1
     is_enough = len(terms) + (said.rank is not None) + bool(said.quantifier) > (not is_question)
     is_vague = said.is_denied and ("and" in span.words or said.quantifier)

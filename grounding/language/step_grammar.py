@@ -265,6 +265,8 @@ def _by_means(fit: _Fit) -> Iterator[Reading]:
         is_optional &= not (about.is_marked and {"its", "their", "his", "her"} & set(fit.parts["target"].words))
         means = means.qualified(Qualifier(Relation.OF, about, is_optional))
     yield (steps.Click(means),)
+    if aim.words[0] in ("close", "dismiss") and len(aim) > 1 and {"x", "×", "cross"} & set(fit.parts["target"].words):
+        yield (steps.Close(reference(aim[1:]).qualified(*fit.scope)),)
 
 
 def _by_doing(fit: _Fit) -> Iterator[Reading]:

@@ -186,9 +186,14 @@ class Facts:
         # A word of the page's own may still be meant as a value, where it follows a label.
         after = {at + 1 for at in labelled if at + 1 < len(terms) and terms[at + 1].is_marked} - labelled - subject
         said = sorted({*rest, *fit.values, *after} - subject)
-        answers = []
+        answers: list[bool | None] = []
         for one, places in fit.labels.items():
             if any(one in fit.values.get(at, []) for at in subject):
+                # "Ada is one of the developers" says only whose label she is under.
+                answers += [True] * (not said and len(fit.labels) == 1 and min(places) > min(subject))
+                continue
+            if terms[min(places)].is_lacking:
+                answers.append(one.text.strip(" -–—").lower() in ("", "none", "nobody", "unassigned", "0"))
                 continue
             near = sorted(said, key=lambda at: (min(abs(at - place) for place in places), at < min(places)))[:2]
             near = [at for at in near if terms[at].is_marked or terms[at].is_predicate or at in fit.values]
@@ -201,6 +206,8 @@ class Facts:
             )
             taken = _run_from(own, fit) if is_nearest and own is not None else set(near[:1])
             rest, said = rest - taken, [at for at in said if at not in taken]
+        if any(term.is_lacking and at not in labelled for at, term in enumerate(terms)):
+            return None
         if rest or None in answers or not (answers or said):
             return None
         if not all(answers):

@@ -184,6 +184,10 @@ class Matcher:
         """In no row or card of many, whose own name a place would have to be."""
         item = self.structure.item_of(node)
         is_field = node.role in VALUED and bool(self.names.label(node))
+        if item and item.role == "row" and not self.structure.header_of(node) and (is_field or "submit" in node.states):
+            # A form may be laid out as a table, but then no other row has this control.
+            label = self.names.label(node)
+            return not any(n is not node and self.names.label(n) == label for n in self.scene.controls)
         return not item or (not node.enclosing("row") and (is_field or bool(node.enclosing(*CHROME, "list"))))
 
     def _if_vague(
@@ -208,7 +212,9 @@ class Matcher:
         is_unknown = not any(c.areas and c.fit == Fit.EXACT and c.cost < 0.6 for c in anchors)
         is_named = is_exact and is_unknown and (need.wants_value or not is_strict)
         if phrase.is_goal:
-            is_named = found.node.role == "button" and found.fit != Fit.PARTIAL and phrase.name.keys[0] not in RISKY
+            is_named = (
+                found.node.role == "button" and _has_its_verb(found, self.scene) and phrase.name.keys[0] not in RISKY
+            )
             is_named |= (
                 phrase.name.text == "add" and is_exact and anchor.text.lower().startswith(("a ", "an ", "another "))
             )
@@ -291,6 +297,11 @@ class Matcher:
                 chosen.append(replace(ordered[rank], cost=viable[0].cost))
         counted = f"is one of only {len(peers)}" if not chosen else "is at another place in the order"
         return chosen + [replace(c, objection=counted) for c in peers[:8] if not any(c.node is n.node for n in chosen)]
+
+
+def _has_its_verb(found: Candidate, scene: Scene) -> bool:
+    """By that word or a synonym, and not just by what its icon may be for."""
+    return found.fit == Fit.EXACT or (found.fit == Fit.LOOSE and bool(scene.words(found.node)) and found.cost < 1.2)
 
 
 def _is_viable(candidate: Candidate) -> bool:

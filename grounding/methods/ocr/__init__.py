@@ -31,7 +31,7 @@ class LocalMatcher:
             return Answer("ocr", [], "absent")
         screen = proposals(screen, instruction.query)
         scores = self._components(screen).scores(instruction)
-        odds = np.exp(SHARPNESS * (np.append(scores, ABSENT_SCORE) - 1))
+        odds = np.exp(SHARPNESS * (np.append(scores, np.float64(ABSENT_SCORE)) - 1))
         return answer_from("ocr", screen, screen.elements, (odds / odds.sum())[:-1], THRESHOLD)
 
 
