@@ -39,6 +39,9 @@ class Values:
     def note_typed(self, value: str) -> None:
         self._typed |= {value} if value.strip() else set()
 
+    def was_typed(self, value: str | None) -> bool:
+        return value in self._typed
+
     def fill(self, text: str) -> str:
         """Puts in each {name}. Doubled braces stand for themselves."""
 

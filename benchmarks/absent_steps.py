@@ -49,14 +49,16 @@ def main(folder, steps):
             site = sites[number * len(sites) // steps]
             if page.url != site.as_uri():
                 page.goto(site.as_uri())
+            page.wait_for_load_state()
             page.evaluate("scrollTo({top: 0, behavior: 'instant'})")
             sentence = absent_step(rng, page.evaluate(LABELS), page.inner_text("body").lower())
             done = []
             try:
-                Agent(page, timeout=500, on_step=done.append).do(sentence)
+                Agent(page, timeout=300, on_step=done.append).do(sentence)
             except StepError:
                 continue
             wrong += 1
+            page = page.context.new_page()
             print(f"{site.stem}: {sentence} acted on {done[-1].target}", flush=True)
     print(f"{wrong} wrong actions in {steps} steps on {len(sites)} sites")
 

@@ -19,7 +19,7 @@ from sic.agent.secrets import from_environment
 from sic.agent.server.scripts import script
 from sic.agent.steps.stage import Stage
 from sic.grounding.language.kinds import VALUED
-from sic.grounding.language.tokens import PLACEHOLDER, quoted
+from sic.grounding.language.tokens import NAMED_VALUE, PLACEHOLDER, quoted
 from sic.grounding.scene import Node
 
 LISTED, LONGEST_NAME, LONGEST_REPLY = 80, 50, 8000
@@ -63,12 +63,18 @@ class Session:
             try:
                 self._agent.do(line)
             except StepError as error:
-                raise StepError(
-                    f"Line {number} failed, and those before it were done. " * (number > 1) + str(error)
-                ) from None
+                raise StepError(self._progress(number) + str(error)) from None
             self._done.append(line)
         url, self._url = self._url, self._agent.page.url
         return self._agent.scrub("Done." + f" Now at {self._url}" * (url != self._url))
+
+    def _progress(self, number: int) -> str:
+        """Keeps the steps of a failed line that were done, and says how far it came."""
+        done = [result.words for result in self._agent._driver.loop.results if not result.error]
+        self._done += [f"# Put the value in: {words}" if PLACEHOLDER in words else words for words in done]
+        return f"Line {number} failed, and all before it were done. " * (
+            number > 1
+        ) + f"Done: {'; '.join(done)}. " * bool(done)
 
     def expect(self, claim: str) -> str:
         self._agent.expect(claim)
@@ -133,14 +139,19 @@ class Session:
             raise StepError("Give the name of a new file, ending in .txt for steps or in .py for a pytest test.")
         if not self._done:
             raise StepError("No step has been done yet.")
-        if any(any(values.secrets_in(re.sub(r"\{\w+\}", "", line))) for line in self._done):
-            raise StepError(
-                "A step has a secret in clear. Set SIC_SECRET_NAME for `sic mcp`, and write {name} in the step."
-            )
+        # A password that was written out in a step becomes a name.
+        lines = [_with_names(line, values.secrets - set(from_environment().values())) for line in self._done]
+        lines = [values.masked(line) if not NAMED_VALUE.search(line) else line for line in lines]
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(script(self._done, "steps" if path.suffix == ".txt" else "pytest"), encoding="utf-8")
+        path.write_text(script(lines, "steps" if path.suffix == ".txt" else "pytest"), encoding="utf-8")
         count, self._done = len(self._done), []
         return f"Saved {count} steps to {name}."
+
+
+def _with_names(line: str, secrets: frozenset[str]) -> str:
+    for number, secret in enumerate(sorted(secrets), 1):
+        line = re.sub(rf"""(["']?)(?<![\w{{]){re.escape(secret)}(?!\w)\1""", f"{{password_{number}}}", line)
+    return line
 
 
 def _require_web(address: str) -> None:

@@ -206,6 +206,11 @@ class Page:
     def pulse(self) -> Pulse:
         return Pulse(**self.backend.main_frame().call("pulse"))
 
+    def require_arrived(self) -> None:
+        """Raises NotYet while a click is still taking the tab to another page."""
+        if self.backend.traffic.is_navigating or self.pulse().left < LEAVING_SECONDS:
+            raise NotYet("The page is still loading.")
+
     def address(self) -> str:
         self.url = str(self.backend.main_frame().call("address"))
         return self.url

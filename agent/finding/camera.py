@@ -11,8 +11,8 @@ from sic.agent.browsers.page import Outline, Page, Request, is_skimmed
 from sic.agent.finding.grounding import Grounding
 from sic.agent.secrets import Values
 from sic.grounding.boxes import Box, centre, holds, scaled
-from sic.grounding.language.kinds import VALUED
-from sic.grounding.scene import Scene
+from sic.grounding.language.kinds import TYPED, VALUED
+from sic.grounding.scene import Node, Scene
 from sic.recorder.store.records import Capture
 
 HIDDEN_FIELDS = frozenset({"typed", "secret", "private"})
@@ -55,7 +55,7 @@ class Camera:
     def _take(self, outline: Outline, has_scrolled: bool) -> Picture:
         page, values, scenes = self._page, self._values, [outline.scene]
         image = page.backend.screenshot()
-        if values.secrets or any(HIDDEN_FIELDS.intersection(node.states) for node in outline.scene.controls):
+        if values.secrets or any(_is_hidden(node, values) for node in outline.scene.controls):
             # The page may have moved since it was outlined, so what is hidden is masked in both places.
             has_frames = len(outline.pulses) > 1 or is_skimmed(outline.scene)
             if has_scrolled or has_frames or page.pulse().moment != outline.pulses[0].moment:
@@ -76,9 +76,14 @@ def _legible_pictures(scene: Scene) -> list[Box]:
     return [node.box for node in pictures if node.width >= LEAST_LEGIBLE[0] and node.height >= LEAST_LEGIBLE[1]]
 
 
+def _is_hidden(field: Node, values: Values) -> bool:
+    """A field that the browser or the page has filled again is known only by its value."""
+    return bool(HIDDEN_FIELDS.intersection(field.states)) or (field.role in TYPED and values.was_typed(field.value))
+
+
 def _exposed(scene: Scene, values: Values) -> list[Box]:
     fields = [node for node in scene.controls if node.value]
-    boxes = [n.box for n in fields if HIDDEN_FIELDS.intersection(n.states) or any(values.secrets_in(n.value or ""))]
+    boxes = [n.box for n in fields if _is_hidden(n, values) or any(values.secrets_in(n.value or ""))]
     if values.secrets:
         texts = [leaf.gap + leaf.piece for leaf in scene.leaves]
         ends = list(accumulate(map(len, texts)))

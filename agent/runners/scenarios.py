@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from rapidfuzz.distance import OSA
+
 from sic.agent.runners.lines import Line, is_comment, with_table, with_text, without_comment
 from sic.grounding.errors import SicError
 
 SUFFIXES = (".txt", ".feature")
 # Word processors put in no-break spaces, and Gherkin would take such a line for a description and pass it over.
 _AFTER_KEYWORD = re.compile(r"^([^\S\n]*(?:Given|When|Then|And|But|Scenario|\*))\u00a0", re.MULTILINE)
-_LOST_STEP = re.compile(r"^\s*(given|when|then) I ", re.MULTILINE | re.IGNORECASE)
 _TAGS = re.compile(r"(@[^\s@,]+[\s,]*)+")
 
 
@@ -91,7 +92,7 @@ def _features(path: Path, text: str) -> list[Scenario]:
     nodes = {node["id"]: node for node in _nodes(document)}
     examples = {}
     for node in nodes.values():
-        if "steps" in node and _LOST_STEP.search(node["description"]):
+        if "steps" in node and any(map(_is_lost_step, node["description"].splitlines())):
             advice = "Below it is a step that Gherkin would pass over. Write Given, When and Then just so."
             raise SicError("bad_file", f"{path}, line {node['location']['line']}: {advice}")
         if "text" in node:
@@ -109,6 +110,13 @@ def _features(path: Path, text: str) -> list[Scenario]:
         )
         for pickle in Compiler().compile({**document, "uri": str(path)})
     ]
+
+
+def _is_lost_step(line: str) -> bool:
+    """Gherkin takes a step whose keyword is misspelt for a description."""
+    first, _, rest = line.strip().partition(" ")
+    is_slip = any(OSA.distance(first.lower(), keyword) < 2 for keyword in ("given", "when", "then"))
+    return is_slip and first.lower() not in ("the", "they", "them", "than", "give", "gives", "ten") and bool(rest)
 
 
 def _lines(path: Path, step: Any, written: Any) -> list[Line]:

@@ -22,10 +22,19 @@ def open_address(stage: Stage, step: steps.Open) -> None:
         base = stage.base_url or stage.timer.retry(stage.page.address)
         address = urljoin(base, address) if re.match("https?:|file:", base) else address
     stage.check_address(address)
+    _arrive(stage)
     stage.page.backend.open(address, max(stage.timer.seconds, NAVIGATION_SECONDS))
 
 
+def _arrive(stage: Stage) -> None:
+    """Leaving at once would cut short what the step before set off."""
+    with suppress(StepError):
+        if stage.text_before:
+            stage.timer.retry(stage.page.require_arrived)
+
+
 def travel(stage: Stage, step: steps.Travel) -> None:
+    _arrive(stage)
     stage.page.backend.travel(step.way, max(stage.timer.seconds, NAVIGATION_SECONDS))
 
 

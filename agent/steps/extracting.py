@@ -3,6 +3,7 @@
 from statistics import median
 
 from sic.agent.errors import NotYet
+from sic.agent.finding.finder import Unfound
 from sic.agent.finding.looks import Look
 from sic.agent.finding.pixels import canvases
 from sic.agent.finding.timer import Rest
@@ -32,7 +33,12 @@ def table(stage: Stage, subject: Reference) -> list[dict[str, str]]:
             raise NotYet(f'"{subject.text}" holds {len(tables) or "no"} tables, and must hold one.')
         stage.note(with_picture=False)
         read = read_table(stage, tables[0])
-        return [{h: text for h, text in zip(read.headings, row, strict=True) if h} for row in read.rows]
+        # No column is left out for want of a heading of its own, unless it is empty too.
+        names = [
+            h or (f"Column {at + 1}" if any(row[at] for row in read.rows) else "") for at, h in enumerate(read.headings)
+        ]
+        names = [f"{h} ({names[: at + 1].count(h)})" if h and h in names[:at] else h for at, h in enumerate(names)]
+        return [{name: text for name, text in zip(names, row, strict=True) if name} for row in read.rows]
 
     return stage.timer.retry(attempt)
 
@@ -80,6 +86,8 @@ def read_all(stage: Stage, subject: Reference) -> list[str]:
         stage.settled(Rest.SETTLED)
         if (header := stage.finder.glance(column)).chosen:
             return sorting.column_texts(stage, header.chosen.node, header.look)
+        if getattr(header.lookup, "equals", None):
+            raise Unfound(header)
         stage.looks.ask(words=None)
         look = stage.looks.now()
         counting.require_whole(stage, look)

@@ -7,7 +7,7 @@ from sic.agent.errors import StepError
 from sic.agent.finding.finder import Sighting
 from sic.agent.finding.timer import Rest
 from sic.grounding.language.claims import Expected
-from sic.grounding.language.words import NUMBER, numbers_in, occurrences
+from sic.grounding.language.words import NUMBER, SCALED, numbers_in, occurrences
 from sic.grounding.matching.gist import tells
 
 _SENTENCE = re.compile(r"\n|(?<=[.!?])\s")
@@ -43,9 +43,10 @@ def compare(expected: Expected, texts: list[str], is_prose: bool = False) -> boo
 
 
 def _compare(expected: Expected, text: str, ignore_case: bool) -> bool | None:
+    original = text
     wanted, text = (_plain(one.lower() if ignore_case else one) for one in (expected.text, text))
     own, numbers = numbers_in(wanted), numbers_in(text)
-    is_number = len(own) == 1 and not NUMBER.sub("", wanted).strip(" %")
+    is_number = len(own) == 1 and not NUMBER.sub("", wanted).strip(" %") and not SCALED.search(original)
     match expected.how:
         case "is":
             is_same_number = is_number and numbers == own and (not expected.is_quoted or len(text) > len(wanted))
@@ -58,7 +59,7 @@ def _compare(expected: Expected, text: str, ignore_case: bool) -> bool | None:
             return text.endswith(wanted)
         case "matches":
             return bool(_pattern(expected.text, ignore_case).search(text))
-    if len(numbers) != 1 or len(own) != 1:
+    if len(numbers) != 1 or len(own) != 1 or SCALED.search(original):
         return None
     return {">": numbers > own, "<": numbers < own, ">=": numbers >= own, "<=": numbers <= own}[expected.how]
 

@@ -61,6 +61,9 @@ class Loop:
             parsed = self.stage.wording.parse(sentence)
         except SicError as error:
             if not (isinstance(error, NotUnderstood) and self.grounding.settings.llm_url):
+                # Any of its odd words may have been meant for a password field, and pytest will list the source.
+                for word in sentence.split()[1:]:
+                    self.values.note_typed("" if word.strip(".,").isalpha() else word.strip("\"'"))
                 self._refuse(error)
             parsed = ()
         if self.grounding.settings.llm_url and planner.is_goal(self.stage, parsed):

@@ -17,7 +17,7 @@ from sic.agent.steps.tables import read_table
 from sic.grounding.language import lexicon
 from sic.grounding.language.dates import date_of
 from sic.grounding.language.phrases import phrase_of
-from sic.grounding.language.words import NUMBER, keys_of
+from sic.grounding.language.words import NUMBER, SCALED, keys_of
 from sic.grounding.matching import needs
 from sic.grounding.policy import Area, Found, decide
 from sic.grounding.scene import Node
@@ -109,7 +109,6 @@ def _plain(text: str, field: FieldInfo) -> object:
     if not text and NoneType in types:
         return None
     if types & {int, float, Decimal} and len(numbers := NUMBER.findall(text)) == 1:
-        # The k of 12k and the brackets of (12) change the number.
-        rest = NUMBER.sub("", text).strip()
-        return text if re.search(r"\d|[()]|^[kKMB]\b|^bn", rest) else re.sub("[,$€£]", "", numbers[0]).replace("−", "-")
+        is_plain = not SCALED.search(text) and not re.search(r"\d", NUMBER.sub("", text))
+        return re.sub("[,$€£]", "", numbers[0]).replace("−", "-") if is_plain else text
     return (date_of(text) or text) if date in types else text

@@ -19,6 +19,10 @@ def column_texts(stage: Stage, header: Node, look: Look) -> list[str]:
     table = read_table(stage, node) if node else None
     name = look.scene.words(header)
     places = [at for at, heading in enumerate(table.headings if table else []) if name and heading.startswith(name)]
+    if not places and table and (above := look.matcher.structure.headers_of(node or header)):
+        groups = [h for h in above if h.in_column_with(header) and h.box[1] < header.box[1]]
+        whole = " ".join(look.scene.words(h) for h in (*groups, header))
+        places = [at for at, heading in enumerate(table.headings) if heading == whole]
     if not table or not places:
         raise NotYet("The column's cells could not be read.")
     return [row[min(places, key=lambda at: len(table.headings[at]))] for row in table.rows]

@@ -48,7 +48,7 @@ def _has(stage: Stage, found: Candidate, look: Look, state: str) -> bool | None:
             return "expanded" in folder.states if folder else None
         case "empty":
             if found.areas and (table := look.matcher.structure.table_of(node)) is node:
-                return not look.matcher.structure.rows_of(table)
+                return not stage.page.grid(table, with_text=False).rows
             return not reading.texts_of(stage, found, look)[0].strip()
         case "enabled":
             return "disabled" not in states

@@ -117,7 +117,11 @@ ARTICLES = _set("the a an my your our this that these those its their his her so
 SMALL_WORDS = ARTICLES | _set("of to for and or in on at by with me i is s it as from being")
 PLACING = _set("of for in on at from under above below beside near with next")
 PRONOUNS = _set("it them this that there")
-NEGATORS = _set("not no non never without don't un undo")
+NEGATORS = _set("not no non never without don dont cannot un undo")
+# With one of these before it, a name means quite another thing: "Cancel order" is not "Order".
+UNDOINGS = _set(
+    "cancel delete remove clear close discard reject decline stop disable reset hide revoke leave skip block deny"
+)
 # Nouns that say nothing about which thing is meant.
 THINGS = _set(
     "change edit form item entry record row page selection result thing detail data value content one setting action"

@@ -367,7 +367,7 @@ def _noun_then_name(phrase: Phrase, noun: Span, name: Span, is_sure: bool) -> It
     if is_sure:
         called = replace(called, marked=frozenset(called.keys), quotation=name.bare if name.is_literal else "")
     for length in range(1, min(len(noun), 3) + 1):
-        for kind, _ in _kinds(noun[-length:]):
+        for kind in (kind for kind, is_plural in _kinds(noun[-length:]) if is_sure or not is_plural):
             if length == len(noun):
                 yield replace(phrase, name=called, kind=kind, doubt=phrase.doubt + (0.01 if is_sure else 0.2))
                 if kind.extent == "item" and name.text.isascii() and name.text.isdigit() and int(name.text[:9]):

@@ -296,7 +296,8 @@ def _may_claim(span: Span) -> bool:
 def _may_be_goal(span: Span) -> bool:
     """A misspelt verb, or a claim that was not understood, must not be taken for a label."""
     word = span.words[0]
-    if word in ("fill", "type", "enter", "paste", "search") and any(token.is_literal for token in span.tokens):
+    has_value = any(token.is_literal for token in span.tokens) or (word in ("fill", "set") and len(span) > 3)
+    if word in ("fill", "type", "enter", "paste", "search", "set") and has_value and span.words[1] not in ("up", "as"):
         return False
     if word in lexicon.COMMANDS:
         return True

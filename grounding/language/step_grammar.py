@@ -219,6 +219,14 @@ def _with_values(fit: _Fit) -> Iterator[Reading]:
         yield *user, *typing, steps.Click(goal(fit.parts["goal"]), said=fit.parts["goal"].text)
 
 
+def _with_credentials(fit: _Fit) -> Iterator[Reading]:
+    """`log in with ann and {password}`."""
+    if fits("(log|sign) (in|on) | login", fit.parts["goal"]):
+        user, password = (reference(Span.of(name)) for name in ("the username", "the password"))
+        submit = steps.Click(goal(fit.parts["goal"]), said=fit.parts["goal"].text)
+        yield steps.Type(user, fit.value("user")), steps.Type(password, fit.value()), submit
+
+
 def _choose(fit: _Fit) -> Iterator[Reading]:
     # "In the list, select Ada" is about a row, and not about a dropdown.
     scope = fit.scope[-1].anchor.text if fit.scope and "target" not in fit.parts else ""
@@ -445,6 +453,7 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
         ("{goal} {value:literal} (in|into) {target}", _anything_into),
         ("(move|slide) {target} to {value:number}", _set),
         ("{goal} [as {user:word}] (with|using) {pairs}", _with_values),
+        ("{goal} (with|using|as) {user:word} (and|/) {value:word}", _with_credentials),
     ],
     [(f"{{goal}} [,] ({_CLICKING}|using|via|through|with|from) {{target}}", _by_means)],
     [
@@ -489,7 +498,8 @@ def _file_name(fit: _Fit) -> str:
 def _named_field(fit: _Fit) -> Step | None:
     """`fill in the Name field` has no value, so it can only put the cursor there."""
     is_field = fit.parts["target"].words[0] in lexicon.ARTICLES or not fit.has("in")
-    return steps.Focus(fit.reference()) if is_field else None
+    may_hold_value = len(fit.parts["target"]) > 2 and not any(phrase.kind for phrase in fit.reference().readings)
+    return steps.Focus(fit.reference()) if is_field and not may_hold_value else None
 
 
 def readings_of(span: Span, scope: tuple[Qualifier, ...]) -> list[Reading]:

@@ -8,6 +8,8 @@ from functools import lru_cache
 UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: each character is a word
 WORD = re.compile(rf"\d+(?:[.,:]\d+)+|[{UNSPACED}]|[^\W_{UNSPACED}]+|[+×»«›‹→←<>&%]")
 NUMBER = re.compile(r"(?<![\w.])[-−]?[$€£]?\d+(?:,\d{3})*(?:\.\d+)?")
+# What stands by a number and changes it: a scale, or an accountant's sign.
+SCALED = re.compile(r"\d\s?(?:[kKMB]|bn|mn|thousand|million|billion|trillion)\b|\d-(?!\w)|\(\D?[\d.,]+\)")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -72,7 +74,8 @@ def _whole(wanted: str, ignore_case: bool) -> re.Pattern[str]:
     spaced = rf"[^\W{UNSPACED}]"
     first, last = words[0][0], words[-1][-1]
     before = rf"(?<!{spaced})" * bool(re.match(spaced, first))
-    before += r"(?<!\d[.,])(?<![^\w][-−])(?<!^[-−])" * first.isdigit()
+    before += r"(?<!\d[.,])(?<![-−][$€£])" * first.isdigit()
+    before += r"(?<![^\w][-−])(?<!^[-−])" * bool(re.match(r"[$€£]?\d", words[0]))
     after = rf"(?!{spaced})" * bool(re.match(spaced, last)) + r"(?![.,]\d)" * last.isdigit()
     # Keyboards and pages differ in their apostrophes, quotation marks and ellipses.
     body = re.sub("['‘’]", "['‘’]", r"\s+".join(map(re.escape, words)))

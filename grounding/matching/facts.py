@@ -1,13 +1,14 @@
 """What a page's records say to a statement or a question. Each term must be a value, a label or a place."""
 
 import operator
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
 from sic.grounding.language import lexicon
 from sic.grounding.language.claims import Statement, Term
-from sic.grounding.language.words import keys_of, numbers_in, occurrences, root
+from sic.grounding.language.words import SCALED, keys_of, numbers_in, occurrences, root
 from sic.grounding.matching.gist import DENIALS, alike
 from sic.grounding.matching.matcher import Matcher
 from sic.grounding.matching.records import Field, Record, Records
@@ -93,6 +94,7 @@ class Facts:
         if rank is not None:
             lists = self._main(lists)
             return [self._fit(own[rank]) for own in lists if -len(own) <= rank < len(own)] if len(lists) == 1 else []
+        is_listed = False
         for records in ([record for own in lists for record in own], list(self._records.sections())):
             fits = [fit for record in records if (fit := self._fit(record)).values and self._is_named(fit)]
             first = min((min(fit.values) for fit in fits), default=0)
@@ -100,6 +102,9 @@ class Facts:
             fits = [fit for fit in fits if first in fit.whole] or fits
             if any(fit.labels or len({id(one[0]) for one in fit.values.values()}) > 1 for fit in fits):
                 return fits
+            is_listed |= any(0 in fit.whole and self._terms[0].is_marked for fit in fits) and len(records) > 1
+        if is_listed:
+            return []  # the page's other details are not this entry's
         details = self._fit(self._records.details())
         return [details] if details.labels else []
 
@@ -166,7 +171,9 @@ class Facts:
         if (holder := record.holder) not in self._places:
             names, headers = self._matcher.names, self._matcher.structure.headers_of(holder)
             own = {root(key) for header in headers for key in keys_of(self._matcher.scene.words(header))}
-            self._places[holder] = names.keys_around(holder, is_near=False) | names.page_keys | own
+            held = () if holder.role in ("page", "heading") else keys_of(self._matcher.scene.words(holder))
+            around = names.keys_around(holder, is_near=False) - set(map(root, held))
+            self._places[holder] = around | names.page_keys | own | set(map(root, holder.hint_keys))
         roots = {root(key) for key in _telling(term.text)}
         return not term.is_predicate and roots <= self._places[holder] | (
             frozenset() if strictly or term.is_marked else PLACES
@@ -201,6 +208,8 @@ class Facts:
                 return None
             own = next((at for at in near if one in fit.values.get(at, []) and not terms[at].how), None)
             is_nearest = own is not None and _distance(own, places) == _distance(near[0], places)
+            if is_nearest and own is not None and not _is_all_of(terms[own], own in fit.whole, one):
+                return None
             answers.append(
                 is_nearest or (_holds(terms[near[0]], one, near[0] in fit.whole) if near else one.text.lower() in YES)
             )
@@ -217,7 +226,8 @@ class Facts:
     def _is_unmistakable(self, at: int, fit: Fit) -> bool:
         """A value with no label must be the only one of its sort, as a sender is not where there is a recipient."""
         term, own = self._terms[at], fit.values[at]
-        if term.how or (at not in fit.whole and fit.record.holder.role == "page"):
+        is_part = at not in fit.whole and fit.record.holder.role == "page"
+        if term.how or is_part or not any(_is_all_of(term, at in fit.whole, one) for one in own):
             return False
         following = [root(key) for after in self._terms[at + 1 : at + 2] for key in keys_of(after.text)]
         if any(set(following) & set(map(root, keys_of(one.text))) for one in own) or not (sort := _sort(term.text)):
@@ -235,7 +245,9 @@ class Facts:
             is_count = any(self._terms[at].text.isdigit() for at in named) and len(named) == 1
             if is_count or not all(_is_idle(self._terms[at]) for at in rest):
                 return None, None
-            stray = next((fit for fit in fits if not named & self._own(fit)), None)
+            # "Kettle" is not the Kettle lid, where it is all of another row's name.
+            whole = set().union(*(fit.whole for fit in fits))
+            stray = next((fit for fit in fits if not named & self._own(fit) - (whole - fit.whole)), None)
             return (False, stray.record) if stray else (named <= set().union(*map(self._own, fits)) or None, None)
         verdicts = [(self._verdict(fit, needs_subject=False), fit.record) for fit in fits]
         denied = next((pair for pair in verdicts if pair[0] is False), None)
@@ -252,7 +264,17 @@ def _telling(text: str) -> list[str]:
 
 
 def _is_in(term: Term, text: str) -> bool:
+    if _number(term) and SCALED.search(text):
+        return False
     return bool(occurrences(term.text, text, not term.is_quoted) or (numbers_in(text) == _number(term) != []))
+
+
+def _is_all_of(term: Term, is_whole: bool, one: Field) -> bool:
+    """ "Is Paid" is borne out by "Paid" and by "Paid, Sent", but nothing is by "Not paid"."""
+    keys, said = keys_of(one.text), keys_of(term.text)
+    is_entry = any(keys_of(entry) == said for entry in re.split("[,;]", one.text))
+    is_denied = bool((DENIALS | lexicon.NEGATORS) & set(keys) - set(said)) and len(keys) < 6
+    return is_whole or is_entry or not (is_denied or (term.is_predicate and not numbers_in(term.text)))
 
 
 def _number(term: Term) -> list[float]:
@@ -286,6 +308,8 @@ def _distance(at: int, places: set[int]) -> int:
 def _holds(term: Term, one: Field, is_a_value: bool) -> bool | None:
     """Of a value that the term is not simply part of."""
     own, wanted = numbers_in(one.text), _number(term)
+    if len(own) == len(wanted) == 1 and SCALED.search(one.text):
+        return None
     if len(own) == len(wanted) == 1:
         return bool(SIGNS[term.how or "is"](own[0], wanted[0]))
     is_other_case = occurrences(term.text, one.text, ignore_case=True)

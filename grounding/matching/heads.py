@@ -98,16 +98,23 @@ class Heads:
             own = {root(key) for key in self._names.own_keys(node)}
             if roots <= own:
                 return Candidate(node, fit, cost + 0.1)
-        if not is_quoted and is_whole:
+        # A word in the midst of a label is part of another label.
+        said = [key in missing for key in name.keys if key not in lexicon.SMALL_WORDS]
+        is_split = is_shown and not phrase.is_goal and any(said) and not said[0] and not said[-1]
+        if not is_quoted and is_whole and not is_split:
             if missing & _CONTROL_NOUNS - name.marked:
                 return Candidate(node, Fit.CONTRARY, cost + 2, f'lacks "{" ".join(sorted(missing))}"')
-            if roots <= self._names.keys_around(node, is_near=True):
+            is_placed = (
+                phrase.is_definite or phrase.kind or phrase.is_goal or not is_shown or self._structure.item_of(node)
+            )
+            if is_placed and roots <= self._names.keys_around(node, is_near=True):
                 return Candidate(node, fit, cost + 0.4)
             if self._describes(phrase, missing, node):
                 return Candidate(node, fit, cost + 0.45)
             numbers = {key for key in missing if key[0].isdigit()}
             if not numbers and roots - {root(word) for word in lexicon.THINGS} <= self._names.keys_around(node, False):
                 is_label = name.keys[0] in lexicon.COMMANDS and not phrase.is_goal and bool(name.marked)
+                is_label |= is_shown and bool(name.marked) and not (phrase.is_definite or phrase.kind or phrase.is_goal)
                 if not is_label:
                     return Candidate(node, min(fit, Fit.LOOSE) if is_shown and not phrase.kind else fit, cost + 0.7)
         if self._is_own_noun(phrase, missing, node):
@@ -141,7 +148,11 @@ class Heads:
         is_after = name.keys[-1] in missing
         if is_after and (phrase.kind or not phrase.is_definite or kept[0] in lexicon.COMMANDS):
             return False
-        return is_after or not phrase.kind
+        # Without an article, a noun is known by a number after it, or from what the page is about.
+        is_noun = phrase.is_definite or kept[0][0].isdigit() or {root(key) for key in missing} <= self._names.page_keys
+        return is_after or (
+            not phrase.kind and is_noun and bool(node.control or kept[0][0].isdigit() or phrase.is_definite)
+        )
 
     def kind_cost(self, node: Node, kind: Kind | None) -> float | None:
         if kind is None or "painted" in node.states:

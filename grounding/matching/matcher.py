@@ -132,8 +132,15 @@ class Matcher:
         # "Kettle" does not mean the Copper kettle where there is a Kettle.
         exact = {(c.title or c.node).shape for c in viable if c.fit == Fit.EXACT}
         close = [c for c in viable if c.fit == Fit.EXACT or (c.title or c.node).shape not in exact]
+        # Nor does it mean another card of the same list, which only mentions the Kettle.
+        lists = {self._list_of(c) for c in viable if c.fit == Fit.EXACT} - {None}
+        close = [c for c in close if c.fit == Fit.EXACT or self._list_of(c) not in lists]
         reach = 0.45 if viable[0].areas and viable[0].fit == Fit.EXACT else 1.2
         return [c for c in close if c.cost < viable[0].cost + reach][:MOST_ANCHORS]
+
+    def _list_of(self, candidate: Candidate) -> Node | None:
+        item = self.structure.item_of(candidate.title or candidate.node)
+        return item.parent if item else None
 
     def qualified(
         self, found: list[Candidate], qualifier: Qualifier, phrase: Phrase, need: Need, is_strict: bool

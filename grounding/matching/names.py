@@ -43,6 +43,7 @@ class Likeness:
 class Names:
     def __init__(self, structure: Structure) -> None:
         self._structure, self._scene = structure, structure.scene
+        self._titles_in: dict[Node, set[str]] = {}
         self._called: dict[Node, list[Called]] = {}
 
     @cached_property
@@ -224,7 +225,11 @@ class Names:
         scene, structure = self._scene, self._structure
         keys = set(self.own_keys(node))
         if (item := structure.item_of(node)) and item.end - item.index < 80:
-            keys.update(key for part in structure.parts_of(item) for key in keys_of(scene.words(part)))
+            own = [keys_of(n.piece) for part in structure.parts_of(item) for n in scene.within(part) if n.piece]
+            # What its running text mentions may be the title of another entry.
+            mentioned = {key for text in own if len(text) > 2 for key in text} - {k for t in own[:1] for k in t}
+            others = (mentioned & self._titles(item)) - {key for text in own if len(text) < 3 for key in text}
+            keys.update({key for text in own for key in text} - others)
         elif node.parent and node.parent.end - node.parent.index < 12 and node.parent.role != "page":
             texts = (n.piece for n in scene.within(node.parent) if n.piece and not n.control)
             keys.update(key for text in texts for key in keys_of(text))
@@ -237,9 +242,19 @@ class Names:
                 keys.update(outer.hint_keys, *map(keys_of, (outer.label, outer.role, *outer.names)))
                 first = next((n for n in scene.nodes[outer.index : outer.index + 6] if n.piece), None)
                 if first and outer.role != "page" and first.index < node.index and not first.control:
+                    if (entry := structure.item_of(first)) and not entry.holds(node):
+                        continue
                     keys.update(keys_of(first.piece[:80]))
             keys.update(key for heading in structure.headings_over(node) for key in keys_of(scene.words(heading)))
         return frozenset(map(root, keys))
+
+    def _titles(self, item: Node) -> set[str]:
+        """The words that the entries of its list begin with."""
+        holder = item.parent or item
+        if holder not in self._titles_in:
+            firsts = (next((n.piece for n in self._scene.within(entry) if n.piece), "") for entry in holder.children)
+            self._titles_in[holder] = {key for text in firsts for key in keys_of(text)}
+        return self._titles_in[holder]
 
     @cached_property
     def page_keys(self) -> frozenset[str]:
@@ -310,7 +325,8 @@ def _compare(name: Name, text: str, is_read: bool) -> Likeness | None:
         missing |= {said[-1]}
     if own[-1] in particles and own[-1] not in said and len(own) > 1:
         unsaid |= {own[-1]}
-    if not missing and unsaid & lexicon.NEGATORS and len(own) < 6:
+    is_undone = own[0] in unsaid & lexicon.UNDOINGS and not text[0].islower()
+    if not missing and (unsaid & lexicon.NEGATORS or is_undone) and len(own) < 6:
         return Likeness(Fit.CONTRARY, 1, missing, unsaid)
     # A count, as in "Inbox (3)", is no part of a name. The 3 of "Task 3" is.
     is_count = all(key.isdigit() for key in unsaid) and ("(" in text or text[0].isdigit() or "[" in text)

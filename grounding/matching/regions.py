@@ -6,7 +6,7 @@ from functools import cached_property
 
 from sic.grounding.language import lexicon
 from sic.grounding.language.kinds import Kind
-from sic.grounding.language.phrases import Phrase
+from sic.grounding.language.phrases import Phrase, ordinal_of
 from sic.grounding.language.words import keys_of, root
 from sic.grounding.matching import relations
 from sic.grounding.matching.heads import Heads
@@ -133,7 +133,7 @@ class Regions:
             else:
                 areas = [a for a in structure.areas_of(node) if kind.name == "card" or self._is_low(a, node)]
                 yield replace(text, cost=text.cost + 0.5, title=node, areas=tuple(areas) if node.handle else ())
-        if not known and len(phrase.name.keys) > 1 and not phrase.name.quotation:
+        if not known and len(phrase.name.keys) == len(phrase.name.telling) > 1 and not phrase.name.quotation:
             # "Order 17" may be the 17 under Order, and "Ada Lovelace" two cells.
             for row in (node for items in self.collections for node in items):
                 own = {key for part in structure.parts_of(row) for key in keys_of(self._scene.words(part))}
@@ -170,7 +170,8 @@ class Regions:
                 title.cost < 0.35 or title.fit != Fit.EXACT or self._is_own(phrase, title.node)
             ):
                 yield from self._under_title(title, kind, regions)
-        for node, cost in regions if name.head == name.telling or name.marked >= name.telling else []:
+        is_description = name.head == name.telling and all(ordinal_of(key) is None for key in name.keys)
+        for node, cost in regions if is_description or name.marked >= name.telling else []:
             own = [keys_of(text) for text in (node.label, *node.names)]
             text = {root(key) for key in keys_of(scene.text(node.index, min(node.end, node.index + 150)))}
             plain = {root(key) for key in name.telling - name.marked - set(keys_of(name.quotation))}

@@ -2,7 +2,7 @@
 
 import re
 
-from sic.grounding.language.kinds import VALUED
+from sic.grounding.language.kinds import TOGGLES, VALUED
 from sic.grounding.language.phrases import Name
 from sic.grounding.language.words import WORD, keys_of
 from sic.grounding.matching.structure import CELLS, Structure
@@ -18,6 +18,9 @@ def is_figure(text: str) -> bool:
 def value_beside(label: Node, structure: Structure) -> tuple[Node, str | None] | None:
     """The node with the value, and the value itself where it is only part of that node's text."""
     scene, own = structure.scene, structure.scene.words(label)
+    holder = label.enclosing("label")
+    if holder and any(n.role in TOGGLES for n in scene.within(holder)):
+        return None  # it names its checkbox, and not what follows
     for outer in label.lineage():
         if scene.words(outer).strip(" :*") != own.strip(" :*") or any(n.role in VALUED for n in scene.within(outer)):
             break
@@ -37,6 +40,8 @@ def value_beside(label: Node, structure: Structure) -> tuple[Node, str | None] |
         below = [n for n in later if n.in_column_with(label) and 0 <= n.box[1] - label.box[3] + 4 < label.height * 2]
         nearest = sorted(right, key=lambda n: n.box[0]) or below
         return (nearest[0], None) if nearest else None
+    if later and later[0].role == "button" and not own.endswith(":") and not is_figure(scene.words(later[0])):
+        return None
     if later and _starts_inline(later[0], structure) and not _has_field(later[0], structure):
         line = scene.text(later[0].index, parent.end).split("\n")[0]
         # The next label on the same line ends it.

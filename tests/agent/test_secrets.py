@@ -77,3 +77,23 @@ def test_a_value_is_in_no_error_whatever_comes_before_it(page, site):
     with pytest.raises(StepError) as failure:
         Agent(page).do("click Log in and change Password to hunter2", timeout=300)
     assert "hunter2" not in str(failure.value)
+
+
+def test_a_field_that_is_filled_again_is_still_masked(page, site, grounder):
+    again = site.add("<label>Username <input value=ocelot31></label> <button>Retry</button>")
+    page.goto(site.add(f"<label>Username <input></label> <a href={again}>Continue</a>"))
+    *_, last = Agent(page).do("type ocelot31 into Username, click Continue and click Retry")
+    read = " ".join(element.text for element in grounder.screen(last.picture.masked()).elements)
+    assert "Retry" in read and "ocelot" not in read
+
+
+@pytest.mark.parametrize(
+    "step", ["fill Password wiht hunter2abc", "log in with ann and hunter2abc", "tpye hunter2abc into Password"]
+)
+def test_a_slip_in_a_sentence_does_not_show_its_value(page, site, step):
+    page.goto(site.add("<button>Cancel</button>"))
+    agent = Agent(page)
+    with pytest.raises(StepError) as failure:
+        agent.do(step, timeout=100)
+    assert "hunter2" not in str(failure.value)
+    assert "log in" in step or "hunter2" not in agent.scrub(step)

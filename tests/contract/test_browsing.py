@@ -79,3 +79,8 @@ def test_a_page_that_is_stuck_fails_the_step(on):
     )
     agent.do("click Work and wait 0.3 seconds")
     assert "does not answer" in refused(agent, "click Work")
+
+
+def test_going_back_at_once_waits_for_the_link(on, site):
+    agent = on(f"<h1>Start</h1><a href={site.add('Elsewhere', delay=0.4)}>Next</a>")
+    agent.do('click Next and go back. "Start" is visible')

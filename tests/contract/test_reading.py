@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from contract.checks import BRIEF, denied
+from contract.checks import BRIEF, denied, refused
 from pydantic import BaseModel, Field
 
 from sic.agent import StepError
@@ -107,3 +107,61 @@ def test_a_table_on_a_canvas(on):
     agent = on(f"""<canvas id=c width=500 height=220></canvas><script>x = c.getContext('2d'); x.font = '16px sans-serif';
         {rows}.forEach((row, r) => row.forEach((text, at) => x.fillText(text, 20 + at * 150, 30 + r * 36)))</script>""")
     assert agent.table() == [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
+
+
+MENTIONED = "<ul><li><h3>Mug</h3><p>Sold out</p><li><h3>Teapot</h3><p>Goes well with the Mug</p><p>Stock: 2</p><button>Add to cart</button></ul>"
+KETTLES = "<table><tr><th>Item<tr><td>Kettle<tr><td>Kettle lid</table>"
+
+
+@pytest.mark.parametrize(
+    ("html", "claim"),
+    [
+        ("<p>Status: Not paid", "the Status is Paid"),
+        ("<table><tr><th>Name<th>Status<tr><td>Mug<td>Not paid</table>", "Mug is Paid"),
+        ("<p>Balance: -$5.00", "the Balance is $5.00"),
+        ("<p>Balance: -$5.00", '"5.00" is visible'),
+        ("<p>Total: $1.5 million", "the Total is less than 100"),
+        ("<dl><dt>Total<dd>$19<sup>99</sup></dl>", "the Total is greater than 100"),
+        (MENTIONED, "Mug has 2 in stock"),
+        (KETTLES, "the second table is visible"),
+        (KETTLES, "the second table has 2 rows"),
+        (KETTLES, "the first row is Kettle lid"),
+        (KETTLES, "only Kettle is listed"),
+    ],
+)
+def test_part_of_a_value_does_not_pass_for_it(at_rest, html, claim):
+    denied(at_rest(html), claim)
+
+
+@pytest.mark.parametrize(
+    ("html", "step"),
+    [
+        ("<button>Don't save</button>", "click Save"),
+        ("<button>Don’t allow</button>", 'click "Allow"'),
+        ("<button>Cancel order</button>", "click Order"),
+        ("<a href=#a class=code>About the hospital</a>", "click About code hospital"),
+        ("<a href=#a>Microsoft</a>", "click queue Microsoft"),
+        (MENTIONED, "add the Mug to the cart"),
+        (MENTIONED, "click Add to cart in the Mug card"),
+    ],
+)
+def test_part_of_a_name_does_not_pass_for_it(at_rest, tab, html, step):
+    refused(at_rest(html), step)
+    assert tab.evaluate("clicks") == []
+
+
+def test_a_checkbox_is_read_and_not_its_neighbour(at_rest):
+    assert (
+        at_rest("<label><input type=checkbox checked> Remember me</label> <button>Log in</button>").read("Remember me")
+        == "true"
+    )
+
+
+def test_no_column_is_lost_to_a_repeated_heading(at_rest):
+    agent = at_rest(
+        "<table><tr><th rowspan=2>Item<th colspan=2>2030<th colspan=2>2031<tr><th>Qty<th>Price<th>Qty<th>Price<tr><td>Mug<td>1<td>2<td>3<td>4</table>"
+    )
+    assert agent.table() == [{"Item": "Mug", "2030 Qty": "1", "2030 Price": "2", "2031 Qty": "3", "2031 Price": "4"}]
+    assert agent.read_all("the last Qty column") == ["3"]
+    with pytest.raises(StepError, match="Several"):
+        agent.read_all("the Qty column", timeout=BRIEF)

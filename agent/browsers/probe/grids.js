@@ -9,7 +9,7 @@ function cellText(cell) {
   const field = cell.querySelector("input:not([type=hidden], [type=button], [type=submit]), select, textarea");
   if (field?.matches(TOGGLE) && !cell.innerText.trim()) return String(field.checked);
   if (field && !field.matches(TOGGLE) && isShown(field)) return isSecretField(field) ? "" : tidy(heldBy(field, roleOf(field)));
-  const text = cell.querySelector("i, [class*=icon], [class*=sr-only], [class*=hidden]") ? wordsWithoutIcons(cell) : tidy(cell.innerText);
+  const text = cell.querySelector("i, sup, [class*=icon], [class*=sr-only], [class*=hidden]") ? wordsWithoutIcons(cell) : tidy(cell.innerText);
   return text || tidy(cell.querySelector("img[alt]")?.alt);
 }
 
@@ -39,7 +39,11 @@ function readGrid(handle, withText) {
     const box = boxOf(cell);
     const x = Math.min(centreOf(box)[0], box[0] + 20);
     const head = ranked.find((one) => one.box[0] <= x && x < one.box[2]);
-    return widthOf(box) < 1 ? null : { name: head?.name ?? "", place: Number(head?.cell.getAttribute("aria-colindex")) || Math.round((head?.box ?? box)[0] + offset(cell)) };
+    // A heading that stands under several groups is told apart by them.
+    const isRepeated = head?.name && named.some((one) => one.name === head.name && Math.abs(one.box[0] - head.box[0]) > 2);
+    const groups = isRepeated ? named.filter((one) => one.box[0] <= x && x < one.box[2] && one.box[1] < head.box[1]) : [];
+    const name = [...groups.sort((a, b) => a.box[1] - b.box[1]), head].map((one) => one?.name ?? "").join(" ").trim();
+    return widthOf(box) < 1 ? null : { name, place: Number(head?.cell.getAttribute("aria-colindex")) || Math.round((head?.box ?? box)[0] + offset(cell)) };
   };
   const width = new Set(all.map((cell) => Math.round(boxOf(cell)[0]))).size;
   /** Rows of one shape in one holder share their columns. @type {Map<any, any[]>} */

@@ -90,7 +90,7 @@ function outline(request) {
     const context = inside(element, style, box, { ...outer, reach, opacity, pointer, window: position === "fixed" ? null : outer.window });
     if (CONTROL_ROLES.has(role)) context.control = role;
 
-    const separator = display === "inline" || display === "contents" ? "" : display.startsWith("inline") ? " " : "\n";
+    const separator = isRaised(element) ? " " : display === "inline" || display === "contents" ? "" : display.startsWith("inline") ? " " : "\n";
     if (separator) part(separator);
     const isVisible = (surface !== element || style.visibility === "visible") && shows(box, reach, 0.5);
     const isPicture = tag === "svg" && widthOf(box) <= 64 && heightOf(box) <= 64;
@@ -169,6 +169,9 @@ function outline(request) {
   const tree = { role: "page", box, handle: handleOf(root), hints: top?.children ? top.hints : "", states: layerStates(floats), children: top?.role === "box" ? top.children : top ? [top] : [] };
   return { nodes: flattened(tree), document: DOCUMENT, title: document.title, url: location.href, view: viewBox(), is_sealed: sealed.length > 0, pulse: pulse() };
 }
+
+/** Raised digits, such as a price's cents or a footnote's mark, are no part of the number before them. @param {any} element */
+const isRaised = (element) => element.localName === "sup" && /^\d+$/.test(element.textContent);
 
 /** Whether a frame plainly has none of the step's words, and nothing to mask. @param {any} frame @param {Wishes} request */
 function isBesideThePoint(frame, { words, may_skim, is_thorough, wants_every }) {

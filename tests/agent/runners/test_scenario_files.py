@@ -126,6 +126,7 @@ def test_a_doc_string_is_the_text(read, step):
         ("When I fill in:\n| a | b | c |\n| 1 | 2 | 3 |\n| 4 | 5 | hunter2 |", "line 3: To fill in a form"),
         ("Then the table shows:\n| a | a |\n| 1 | hunter2 |", "line 3: The table's first row"),
         ('When I click Save\n"""\nhunter2\n"""', "line 3: Write {text}"),
+        ("Wehn I type hunter2\nThen I click Save", "line 2: Below it is a step"),
         ("when I type hunter2\nThen I click Save", "line 2: Below it is a step"),
         ("When I click Save\ntype hunter2 into Password", "line 4: It is not Gherkin."),
         ("When I fill in:\n| a | b |\n| hunter2 |", "line 5: It is not Gherkin: inconsistent cell count"),
