@@ -1,6 +1,8 @@
 """MiniWoB++, judged by its own reward. Each task's sentence goes unchanged to `do`, and is hidden on the page.
 
 pip install --no-deps miniwob && python benchmarks/miniwob_tasks.py [SEEDS [TASK...]]
+
+The grammar's authors knew the wording of TASKS. With `all` for a task, it runs every task that there is.
 """
 
 import re
@@ -28,6 +30,7 @@ START = """seed => {
 
 def main(seeds, tasks):
     pages = Path(find_spec("miniwob").origin).parent / "html/miniwob"
+    tasks = sorted(path.stem for path in pages.glob("*.html")) if tasks == ["all"] else tasks
     won = played = 0
     with sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport={"width": 320, "height": 240})
