@@ -1,7 +1,7 @@
 """Steps whose target is not on the page, with waiting and scrolling on. Any click is a wrong action.
 
 The pages are the saved sites that were not trained on. Half the steps are near misses of a real label.
-python benchmarks/absent_steps.py SAVED_PAGES [STEPS]
+python benchmarks/absent_steps.py SAVED_PAGES [STEPS [SEED]]
 """
 
 import random
@@ -40,9 +40,9 @@ def absent_step(rng, labels, text):
             return form.format(name)
 
 
-def main(folder, steps):
+def main(folder, steps=1000, seed=0):
     sites = [path for path in sorted(folder.resolve().glob("*.mhtml")) if split_of(path.stem) != "train"]
-    rng, wrong = random.Random(0), 0
+    rng, wrong = random.Random(seed), 0
     with sync_playwright() as playwright:
         page = launch(playwright).new_context(offline=True).new_page()
         for number in range(steps):
@@ -64,4 +64,4 @@ def main(folder, steps):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 1000)
+    main(Path(sys.argv[1]), *map(int, sys.argv[2:]))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sic.grounding.language import lexicon
 from sic.grounding.language.kinds import KINDS, PRESSED, TOGGLES, VALUED, WRITTEN, Kind
 from sic.grounding.language.phrases import Name, Phrase
-from sic.grounding.language.words import keys_of, root
+from sic.grounding.language.words import keys_of, root, words_of
 from sic.grounding.matching import needs
 from sic.grounding.matching.names import Likeness, Names
 from sic.grounding.matching.needs import Need
@@ -37,7 +37,16 @@ class Heads:
                 if candidate.fit == Fit.EXACT and not candidate.objection:
                     lack = need.lack if role_cost is None else f"is not a {phrase.kind and phrase.kind.name}"
                     found.append(replace(candidate, objection=lack or "is of another kind", cost=candidate.cost + 1))
-            elif candidate.fit == Fit.PARTIAL and self._is_in_a_hint(node, phrase):
+            elif (
+                candidate.fit == Fit.PARTIAL
+                and phrase.kind
+                and not (phrase.is_definite or phrase.name.quotation or need.region_cost == 0)
+            ):
+                # With no article, the noun of "Data filters" is likelier part of a label, which is not "Data privacy".
+                found.append(replace(candidate, objection="has other words"))
+            elif (
+                candidate.fit == Fit.PARTIAL and need in (needs.CLICK, needs.SELECT) and self._is_prose(node, phrase)
+            ) or (candidate.fit == Fit.PARTIAL and self._is_in_a_hint(node, phrase)):
                 found.append(replace(candidate, objection="only mentions those words"))
             elif not need.wants_value or not self._is_label(candidate, phrase):
                 found.append(
@@ -56,6 +65,10 @@ class Heads:
             values = ((c, c.text or c.node.value or self._scene.words(c.node)) for c in self._values(phrase, need))
             found += (c for c, text in values if not is_number or any(map(str.isdigit, text)))
         return found
+
+    def _is_prose(self, node: Node, phrase: Phrase) -> bool:
+        is_long = len(keys_of(self._scene.words(node))) > 2 * len(phrase.name.keys) + 3
+        return is_long and not node.control and not phrase.name.quotation and not node.enclosing("row", "heading")
 
     def _is_in_a_hint(self, node: Node, phrase: Phrase) -> bool:
         """A tooltip that is a whole sentence names many things that its control is not."""
@@ -149,7 +162,9 @@ class Heads:
         if is_after and (phrase.kind or not phrase.is_definite or kept[0] in lexicon.COMMANDS):
             return False
         # Without an article, a noun is known by a number after it, or from what the page is about.
-        is_noun = phrase.is_definite or kept[0][0].isdigit() or {root(key) for key in missing} <= self._names.page_keys
+        is_copied = set(words_of(name.text)) >= set(words_of(self._names.shown(node)))
+        is_known = is_copied and {root(key) for key in missing} <= self._names.page_keys
+        is_noun = phrase.is_definite or kept[0][0].isdigit() or is_known
         return is_after or (
             not phrase.kind and is_noun and bool(node.control or kept[0][0].isdigit() or phrase.is_definite)
         )

@@ -160,7 +160,11 @@ class Matcher:
                 for anchor in anchors
                 if (cost := self._reach(candidate, qualifier.relation, anchor, phrase)) is not None
             ]
-            if not options and not candidate.objection:
+            # Half a name and a place that is only taken on trust are too little together.
+            is_half_named = candidate.fit == Fit.PARTIAL and not (
+                phrase.is_definite or phrase.name.quotation or phrase.is_goal
+            )
+            if not options and not candidate.objection and not is_half_named:
                 options = list(self._on_trust(candidate.node, qualifier, phrase, anchors, is_strict))
                 options = options or list(self._if_vague(candidate, qualifier, phrase, anchors, need, is_strict))
             if options:

@@ -207,7 +207,7 @@ class Names:
                     yield Likeness(Fit.LOOSE, 0.7 + extra, said - look - _SHAPE_WORDS)
                 elif said <= look and (said - _SHAPE_WORDS or "arrow" in said):
                     yield Likeness(Fit.LOOSE, 0.9 + extra + 0.1 * len(core - said))
-            if is_wordless and not node.names:
+            if is_wordless and not node.names and not (name.marked and len(name.keys) > 1 and not phrase.is_goal):
                 for rank, use in enumerate(uses):
                     if name.keys and said <= use and name.keys[0] in use and use - said <= lexicon.THINGS:
                         yield Likeness(Fit.LOOSE, 1.2 + 0.11 * min(rank, 2))
@@ -321,7 +321,7 @@ def _compare(name: Name, text: str, is_read: bool) -> Likeness | None:
     missing, unsaid = words - keys, keys - set(said) - lexicon.SMALL_WORDS
     # "Log in" and "Log out", or "Sign in" and "Sign up", differ in a small word alone.
     particles = {"in", "on", "off", "out", "up", "down", "to", "from"}
-    if said[-1] in particles and said[-1] not in keys and len(said) > 1:
+    if said[-1] in particles | lexicon.SMALL_WORDS - {"s"} and said[-1] not in keys and len(said) > 1:
         missing |= {said[-1]}
     if own[-1] in particles and own[-1] not in said and len(own) > 1:
         unsaid |= {own[-1]}

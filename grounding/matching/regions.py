@@ -32,6 +32,8 @@ class Regions:
             return []
         if kind.extent == "region" and need.region_cost > 0.4 and kind.name not in ("message", "column"):
             return []  # a step acts on a control of a region, never on the whole of it
+        if phrase.name and not phrase.is_definite and phrase.doubt >= 0.2 and need.region_cost > 0.4:
+            return []  # "Alumni Cards" is a label
         if not phrase.name:
             found = [self._whole(node, Fit.EXACT, cost) for node, cost in self._all(kind)]
         else:
