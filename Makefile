@@ -28,7 +28,7 @@ test-quick: $(VENV)/installed-quick
 test-others: $(VENV)/installed-dev
 	$(call BESIDE,lowest,$(LOWEST)) $(BIN)/python -m pytest -n 2 tests/agent -k "(test_server.py and not flood) or running_server or gherkin"
 	$(call BESIDE,asyncio,pytest-playwright-asyncio pytest-asyncio) $(BIN)/python -m pytest -p no:playwright-asyncio -p no:asyncio tests/agent/runners -k asyncio_plugin
-	$(call BESIDE,firefox,"playwright<1.65") $(BIN)/python -m pytest -n 2 tests/contract tests/agent/runners/test_run.py -k firefox
+	$(call BESIDE,firefox,"playwright<1.65" "pyee<14") $(BIN)/python -m pytest -n 2 tests/contract tests/agent/runners/test_run.py -k firefox
 
 lint: $(VENV)/installed-dev node_modules
 	$(BIN)/ruff check .

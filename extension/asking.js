@@ -34,7 +34,7 @@ export const askForNeeds = ({ secrets, files }) =>
     const field = (/** @type {string} */ name, /** @type {string} */ type) => element("input", { type, required: true, autocomplete: "off", title: name });
     const [typed, chosen] = [secrets.map((name) => field(name, "password")), files.map((name) => field(name, "file"))];
     const labels = [...typed, ...chosen].map((input) => element("label", {}, input.type === "file" ? `The file ${input.title}` : `The secret {${input.title}}`, input));
-    const note = element("p", { className: "note" }, "They go to the paired server, which keeps them only while the panel is connected.");
+    const note = element("p", { className: "note" }, `This goes to the paired server, which keeps it only ${files.length ? "until the next sentence" : "while the panel is connected"}.`);
     const onsubmit = async (/** @type {Event} */ event) => {
       event.preventDefault();
       if (chosen.reduce((sum, input) => sum + input.files[0].size, 0) > LARGEST_FILES)

@@ -50,7 +50,7 @@ export class Connection {
       if (asked < this.#heard) asked = Date.now();
       if (this.connected) this.#send({ type: "ping" });
       if (Date.now() - asked < SILENT_MS - RETRY_MS) return;
-      this.onStatus("offline", `The server at ${server} does not answer. Start it again with \`sic serve\`.`);
+      this.onStatus("offline", `The server at ${server} does not answer. Start it again with “sic serve”.`);
       this.#reconnect();
     }, RETRY_MS);
     socket.onopen = () => this.#send({ type: "hello", token });
@@ -63,8 +63,8 @@ export class Connection {
     socket.onclose = () => {
       clearInterval(this.#beat);
       this.#dropped();
-      if (refused) return this.onStatus("refused", "Wrong token. Paste what `sic token` prints, and press Connect.");
-      this.onStatus("offline", `No server at ${server}. Start it with \`sic serve\`.`);
+      if (refused) return this.onStatus("refused", "Wrong token. Paste what “sic token” prints, and press Connect.");
+      this.onStatus("offline", `No server at ${server}. Start it with “sic serve”.`);
       this.#retry = setTimeout(this.#reconnect, RETRY_MS);
     };
   }
@@ -77,7 +77,7 @@ export class Connection {
     return new Promise((resolve) => {
       this.#inOrder = this.#inOrder.then(async () => {
         const job = { tab: await tab, isLesson: request.type === "teach", resolve, onProgress };
-        if (!this.connected) return resolve({ type: "error", message: "Not connected. Start `sic serve`, and connect." });
+        if (!this.connected) return resolve({ type: "error", message: "Not connected. Start “sic serve”, and connect." });
         if (needsTab) clearTimeout(this.#idle);
         this.#jobs.set(++this.#lastId, job);
         this.#send({ ...request, id: this.#lastId });
@@ -96,9 +96,9 @@ export class Connection {
     }, STOP_MS);
   }
 
-  /** Makes the next click of a lesson an assertion. */
-  askForCheck() {
-    this.#send({ type: "event", method: "Teach.check" });
+  /** Makes the next click of a lesson an assertion, or no longer. @param {boolean} on */
+  askForCheck(on) {
+    this.#send({ type: "event", method: "Teach.check", params: { on } });
   }
 
   /** @param {any} message */

@@ -34,7 +34,7 @@ export class History {
       note.scrollIntoView({ block: "nearest" });
     });
     byId("stop").disabled = !--this.#running;
-    if (reply.type === "error" && !explained) Object.assign(note, { className: "failed", textContent: reply.message });
+    if (reply.type === "error" && !explained) Object.assign(note, { className: "failed", textContent: reply.message + (reply.code === "stopped" && entry.children.length < 2 ? " Nothing of this sentence was done." : "") });
     else note.remove();
     if (!entry.children.length) entry.remove();
     return reply;

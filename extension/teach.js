@@ -17,6 +17,7 @@ export function setUpTeaching(connection) {
   function showRecording(on) {
     document.body.classList.toggle("recording", on);
     toggle.textContent = on ? "Stop teaching" : "Teach";
+    byId("harvest").hidden = on;
     for (const id of ["sentence", "go", "preview", "harvest"]) byId(id).disabled = on;
     [byId("add-check").hidden, close.hidden] = [!on, on];
     chrome.action.setBadgeText({ text: on ? "REC" : "" });
@@ -33,6 +34,8 @@ export function setUpTeaching(connection) {
   /** @param {{sentence: string, record: number | null, replaces: boolean}} taught */
   function addStep({ sentence, record, replaces }) {
     [isSaved, byId("saving").hidden, close.textContent, note.textContent] = [false, false, "Close lesson", RECORDING];
+    byId("add-check").textContent = "Add a check";
+    if (!sentence) return;
     if (replaces && newest?.isConnected) return void (newest.value = sentence);
     const text = (newest = element("input", { value: sentence, ariaLabel: `Step ${lesson.children.length + 1}` }));
     // Nobody has checked that the new words mean the old box.
@@ -55,7 +58,7 @@ export function setUpTeaching(connection) {
     showRecording(true);
     const reply = await connection.ask({ type: "teach" }, addStep);
     showRecording(false);
-    note.textContent = reply.code === "stopped" ? "" : (reply.message ?? "");
+    note.textContent = reply.code === "stopped" ? "Teaching has stopped." : (reply.message ?? "");
   }
 
   /** @param {string} format @param {string} name */
@@ -74,8 +77,10 @@ export function setUpTeaching(connection) {
   byId("save-steps").onclick = () => save("steps", "taught.txt");
   byId("save-test").onclick = () => save("pytest", "test_taught.py");
   byId("add-check").onclick = () => {
-    connection.askForCheck();
-    note.textContent = "Click the text, field or checkbox to check.";
+    const on = byId("add-check").textContent === "Add a check";
+    connection.askForCheck(on);
+    byId("add-check").textContent = on ? "Cancel the check" : "Add a check";
+    note.textContent = on ? "Click the text, field or checkbox to check." : RECORDING;
   };
   close.onclick = (/** @type {MouseEvent} */ event) => {
     if (event.detail > 1) return;

@@ -1,6 +1,7 @@
 """Words for an element that are checked to reach it, and why a phrase reached none."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import filterfalse
 
 from sic.agent.finding.finder import Sighting
 from sic.agent.finding.pixels import target_of
@@ -26,9 +27,11 @@ NOUNS = {
 _ORDINALS = {rank: word for word, rank in lexicon.ORDINALS.items() if rank >= 0}
 
 
-def phrase_for(node: Node, matcher: Matcher, need: Need) -> str | None:
+def phrase_for(
+    node: Node, matcher: Matcher, need: Need, is_taken: Callable[[str], object] = lambda _: False
+) -> str | None:
     """The plainest words that mean this element and no other."""
-    for phrase in _phrases(node, matcher):
+    for phrase in filterfalse(is_taken, _phrases(node, matcher)):
         lookup = decide(matcher.rank(phrase_of(phrase), need))
         if isinstance(lookup, Found) and (lookup.chosen.node is node or lookup.chosen.node.control is node):
             return phrase
@@ -73,7 +76,16 @@ def nearest(sighting: Sighting) -> list[Candidate]:
     if isinstance(lookup, Undecided) and lookup.equals:
         return list(lookup.equals)
     known = [c for c in lookup.others if c.confidence is None or c.confidence > 0.01 or c.fit != Fit.UNRELATED]
-    return known[:LISTED] or matcher.spelt_like(wanted.reference, wanted.need)[:LISTED]
+    near = known or matcher.spelt_like(wanted.reference, wanted.need)[: LISTED * 2]
+    # A cell and its text are one thing to a reader.
+    outer = (
+        c for at, c in enumerate(near[: LISTED * 2]) if not any(_is_same(c.node, o.node, matcher) for o in near[:at])
+    )
+    return list(outer)[:LISTED]
+
+
+def _is_same(one: Node, other: Node, matcher: Matcher) -> bool:
+    return (one.holds(other) or other.holds(one)) and matcher.scene.words(one) == matcher.scene.words(other)
 
 
 def explained(sighting: Sighting, said: str, values: Values) -> tuple[str, list[Target]]:

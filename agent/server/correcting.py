@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import Literal
 
 from sic.agent.browsers.devtools import DevtoolsBackend
-from sic.agent.errors import StepError
+from sic.agent.errors import NotYet, StepError
 from sic.agent.finding import advice
 from sic.agent.finding.camera import Picture
 from sic.agent.finding.finder import Sighting
@@ -133,8 +133,10 @@ class Corrector:
     def _asked_point(self) -> Point:
         frame = self._backend.main_frame()
         self._backend.mark(frame, "askForPoint")
-        while (point := frame.call("pointed")) is None:
-            self._stage.timer.pause(0.08)
+        point = None
+        with suppress(NotYet):  # the user may have left the page
+            while (point := frame.call("pointed")) is None:
+                self._stage.timer.pause(0.08)
         if not point:
             raise StepError("Nothing was picked.")
         return point[0], point[1]
@@ -164,7 +166,11 @@ class Corrector:
 def _described(node: Node, matcher: Matcher) -> str:
     """Its name, and that of its row."""
     item, scene = matcher.structure.item_of(node), matcher.scene
-    others = [n.piece for n in scene.within(item) if n.piece and not n.control] if item and item is not node else []
+    others = (
+        [n.piece for n in scene.within(item) if n.piece and not n.control and not node.holds(n)]
+        if item and item is not node
+        else []
+    )
     name = matcher.names.shown(node) or category_of(node, matcher)
     return f"{name} ({' '.join(others[:2])})" if others else name
 

@@ -90,8 +90,8 @@ class WebsocketRelay:
                         (accepted, str(closed.get("userInput", "")) if is_prompt else None),
                     ]
                     self.dialog = None
-                case {"method": "Teach.check"}:
-                    self.wants_check = self._woken = True
+                case {"method": "Teach.check", "params": {"on": bool(on)}}:
+                    self.wants_check, self._woken = on, True
                 case {"method": "Network.requestWillBeSent", "params": {"requestId": str(request)} as sent}:
                     kind = str(sent.get("type"))
                     is_navigation = kind == "Document" and sent.get("frameId") == self.main_id

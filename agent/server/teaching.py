@@ -11,6 +11,7 @@ from sic.agent.browsers.probe import installer
 from sic.agent.errors import DialogOpen, NotYet, StepError
 from sic.agent.finding import advice
 from sic.agent.finding.camera import Picture
+from sic.agent.finding.corrections import Corrections, site_of
 from sic.agent.finding.looks import Look
 from sic.agent.finding.pixels import category_of
 from sic.agent.finding.service import Service
@@ -43,10 +44,14 @@ class Scenery:
 
     look: Look
     picture: Picture
+    corrections: Corrections
+
+    def _is_corrected(self, phrase: str) -> bool:
+        return site_of(self.look.scene.url) in self.corrections.of(phrase)
 
     def named(self, identity: Identity, need: Need) -> tuple[Node | None, str | None]:
         node = self.look.scene.by_identity(identity)
-        return node, advice.phrase_for(node, self.look.matcher, need) if node else None
+        return node, advice.phrase_for(node, self.look.matcher, need, self._is_corrected) if node else None
 
 
 class Teacher:
@@ -123,7 +128,7 @@ class Teacher:
     def _scenery(self) -> Scenery:
         stage = self._stage
         outline = stage.timer.retry(lambda: stage.page.outline(Request(None, is_thorough=True)))
-        return Scenery(stage.looks.of(outline), stage.camera.picture(outline))
+        return Scenery(stage.looks.of(outline), stage.camera.picture(outline), stage.finder.corrections)
 
     def _learn(self, deed: Deed, frame: DevtoolsFrame, origin: Point) -> None:
         if not (self._last and (self._last.kind, self._last.identity) == (deed.kind, deed.identity)):
@@ -132,10 +137,15 @@ class Teacher:
             self._before = dict(list(self._before.items())[-3:]) | {deed.identity: self._scenery()}
         elif deed.kind in ENTRY_NEEDS:
             self._entered(deed)
+        elif deed.kind == "no check":
+            self._relay.wants_check = False
+            self._post({"type": "taught", "sentence": "", "record": None, "replaces": False})
         elif deed.kind == "check":
             self._relay.wants_check = False
             scenery = self._scenery()
             node, phrase = scenery.named(deed.identity, needs.THING)
+            if node and node.identity in self._secret_names:
+                node.states = [*node.states, "secret"]
             self._tell((node and lessons.checking(node, phrase, scenery.look.scene)) or UNNAMED)
         else:
             try:

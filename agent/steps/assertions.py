@@ -236,6 +236,10 @@ class _Judge:
             holds = holds if holds or (is_whole and not self._may_hide_more(found, look)) else None
         else:
             holds = compare(expected, texts, is_prose=not is_field)
+        # A control's own label says nothing against "Taxes is shared with Ada".
+        is_predicate = expected.how == "is" and not expected.is_quoted and not is_field and expected.text[:1].islower()
+        if holds is False and is_predicate and (not found.title or len(keys_of(expected.text)) > 2):
+            holds = None
         if not holds and is_field and expected.how == "holds" and any(compare(expected, [o]) for o in node.options):
             return Finding(None, "The list offers it, but it is not the chosen option.")
         is_hidden = is_field and "typed" in node.states and texts[0] and not values.reveals_typed

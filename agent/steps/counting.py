@@ -83,7 +83,11 @@ def members(subject: Reference, look: Look) -> list[Candidate]:
         own = next(p for p in subject.readings if _is_own_noun(p) and p.qualifiers == nouns[-1].qualifiers)
         called = {c.node: c.cost for c in matcher.regions.called(own, needs.THING)}
         placed = [c for c in matcher.rank(Reference(subject.text, tuple(nouns)), needs.THING, True) if not c.objection]
-        found = [c.dearer(called.get(c.node, 2)) for c in placed if c.node in called or nouns[-1].qualifiers]
+        found = [
+            c.dearer(called.get(c.node, 2))
+            for c in placed
+            if c.node in called or (nouns[-1].qualifiers and c.fit == Fit.EXACT)
+        ]
         found = sorted(
             (c for c in found if not c.node.enclosing(*CHROME) or nouns[-1].qualifiers), key=lambda c: c.cost
         )

@@ -51,7 +51,8 @@ def _has(stage: Stage, found: Candidate, look: Look, state: str) -> bool | None:
                 return not stage.page.grid(table, with_text=False).rows
             return not reading.texts_of(stage, found, look)[0].strip()
         case "enabled":
-            return "disabled" not in states
+            # A setting's list may say so in as many words.
+            return "disabled" not in states and not (node.role in LISTS and (node.value or "").lower() == "disabled")
         case "editable":
             return not {"disabled", "readonly"} & set(states)
         case "required":

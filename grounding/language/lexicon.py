@@ -43,7 +43,8 @@ NAMING = (
 CLASSES = {
     "click": "(click|tap|press|hit|push|left-click|left click|activate) [on|in|into|inside|onto]",
     "visit": "open [up] | (go|navigate|head|move|jump|return|switch|change|get) [back|over|on] to | visit | follow"
-    " | view | show | display | bring up | pull up | launch | browse [to] | see | look at | take me to | use",
+    " | view | show | display | bring up | pull up | launch | browse [to] | see | [(have|take) a] look at"
+    " | take me to | use",
     "type": "(type|enter|input|write|paste|key|retype|re-type|reenter|re-enter|fill) [in|out]",
     "put": "(put|insert|add|use|give|provide|supply|specify|set) [in]",
     "into": "into | in | inside | in to | within",
@@ -184,6 +185,7 @@ SYNONYMS = [
         "add, create, new, add new, create new",
         "save, submit, apply",
         "submit, send",
+        "add, put",
         "enable, turn on, switch on, activate",
         "disable, turn off, switch off, deactivate",
         "show, reveal, display, view",

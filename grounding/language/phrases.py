@@ -409,7 +409,7 @@ def _verb_and_object(span: Span) -> Iterator[Phrase]:
     if fits("(continue|proceed) [on] to {place}", span) and not Name.of(span.tokens[1:]).marked:
         yield Phrase(Name("continue"), doubt=0.3)
     for length in (1, 2) if words[1:2] and words[1] in ("in", "out", "up", "off", "down", "on") else (1,):
-        verb, rest = span.tokens[:length], span[length:]
+        verb, rest = span.tokens[:length], after("just | only", span[length:])
         # Without an article or a name, "delete account" is a label and has no object.
         if not rest or not (rest.words[0] in lexicon.ARTICLES | lexicon.PRONOUNS or Name.of(rest.tokens[:2]).marked):
             continue
@@ -424,7 +424,7 @@ def _verb_and_object(span: Span) -> Iterator[Phrase]:
             names = (command for command in lexicon.COMMANDS if root(command) == root(deed.words[0]))
             yield from (Phrase(Name(name), KINDS["button"], doubt=0.2) for name in (*names, "confirm"))
         for at, word in enumerate(rest.words[1:], 1):
-            if word in ("to", "as", "from", "into", "up", "down", "out", "off"):
+            if word in ("to", "as", "from", "in", "into", "up", "down", "out", "off"):
                 called = Name.of(verb + tuple(t for t in rest.tokens[at:] if t.word not in lexicon.ARTICLES))
                 yield Phrase(called, qualifiers=(Qualifier(Relation.OF, reference(rest[:at])),), doubt=0.05)
         # "Delete the user Ada" may be the button "Delete user" in Ada's row.

@@ -252,7 +252,11 @@ def _clause(whole: Span, scope: tuple[Qualifier, ...] = (), said: Span | None = 
     if reading := _either([one for is_parted, one in placed if is_parted][:1] or [one for _, one in placed][:3]):
         return reading
     # A label may begin like a verb, as in "Enable alerts is checked", which must not check it.
-    if not fits(_SURELY_ACTS, span) and _may_claim(span) and (claim := _claim(whole, scope)):
+    if (
+        not fits(f"{_SURELY_ACTS} | have a look at {{rest}}", span)
+        and _may_claim(span)
+        and (claim := _claim(whole, scope))
+    ):
         return (steps.Expect(claim, said=said.text),)
     readings = readings_of(span, scope)
     if not readings and _may_be_goal(span):

@@ -174,7 +174,11 @@ def _put(fit: _Fit) -> Iterator[Reading]:
     if is_field or lexicon.SECRET_NOUNS & set(fit.parts["target"].words) or (fit.has("as") and not fit.has("add")):
         yield from [(steps.Type(fit.reference(), fit.value()),)] * (is_field and "into" in fit.parts)
         yield (steps.Set(fit.reference(), fit.value()),)
-    elif fit.has("put", "insert") and "into" in fit.parts and fit.parts["value"].words[0] not in lexicon.ARTICLES:
+    elif (
+        fit.has("put", "insert")
+        and "into" in fit.parts
+        and fit.parts["value"].words[0] not in lexicon.ARTICLES | lexicon.PRONOUNS
+    ):
         yield (steps.Set(fit.reference(), fit.value()),)
         yield (steps.Click(goal(fit.span).qualified(*fit.scope)),)
 
@@ -449,7 +453,7 @@ _GROUPS: list[list[tuple[str, _Build]]] = [
         ("answer {target} with {value}", _set),
         ("give {owner} (the|a|an) {target} [of] {value:literal}", _set),
         ("filter [{owner}] (on|by) the {target} {value:word}", _or_goal(_set)),
-        ("(name|call|title) {target} {value:word}", _named),
+        ("(name|call|title) {target} {value:word} | rename (the|this) {target:word} to {value}", _named),
         ("{goal} {value:literal} (in|into) {target}", _anything_into),
         ("(move|slide) {target} to {value:number}", _set),
         ("{goal} [as {user:word}] (with|using) {pairs}", _with_values),

@@ -100,6 +100,8 @@ class Facts:
             first = min((min(fit.values) for fit in fits), default=0)
             fits = [fit for fit in fits if first in fit.values]
             fits = [fit for fit in fits if first in fit.whole] or fits
+            # An entry that is titled so is meant, and not another that only refers to it.
+            fits = [fit for fit in fits if fit.record.fields[0] in fit.values[first]] or fits
             if any(fit.labels or len({id(one[0]) for one in fit.values.values()}) > 1 for fit in fits):
                 return fits
             is_listed |= any(0 in fit.whole and self._terms[0].is_marked for fit in fits) and len(records) > 1

@@ -24,6 +24,9 @@ def tells(gist: str, line: str) -> bool | None:
     """Whether it has each telling word of the gist, and denies just where the gist does. None if it has some."""
     said, own = set(keys_of(gist)) - IDLE, set(keys_of(line))
     roots, words = {root(key) for key in own}, said - DENIALS
+    # A message often leaves out what it is about.
+    about = keys_of(gist)[1:2] if keys_of(gist)[:1] == ("the",) and len(words) > 2 else ()
+    words -= {key for key in about if not alike(key) & roots and key in gist}
     shared = [bool(alike(key) & roots) for key in words - lexicon.THINGS or words]
     # What is missing is often said to be required and not given.
     is_lack = "required" in own and not said & DENIALS

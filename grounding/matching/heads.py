@@ -104,7 +104,9 @@ class Heads:
         is_whole = not likeness.unsaid or likeness.unsaid <= lexicon.THINGS
         is_quoted = bool(missing & set(keys_of(name.quotation)))
         is_shown = not self._names.is_wordless(node) and node.role not in VALUED
-        lacks_head = name.head <= missing or (phrase.is_goal and name.keys[0] in missing & lexicon.COMMANDS)
+        # "Click the logo and click Save" is two steps, and no description of Save.
+        is_two = "and" in name.keys and "and" not in self._names.own_keys(node)
+        lacks_head = is_two or name.head <= missing or (phrase.is_goal and name.keys[0] in missing & lexicon.COMMANDS)
         if lacks_head and not roots <= {root(key) for key in self._names.own_keys(node)}:
             return Candidate(node, Fit.CONTRARY, cost + len(missing), f'lacks "{" ".join(sorted(missing))}"')
         if not is_quoted and (is_whole or not is_shown):

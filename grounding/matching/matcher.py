@@ -23,7 +23,7 @@ from sic.grounding.scene import Node, Scene
 
 MOST_ANCHORS = 60
 # The object of one of these is never taken on trust.
-RISKY = frozenset("delete remove destroy erase drop clear discard cancel pay buy add open edit".split())
+RISKY = frozenset("delete remove destroy erase drop clear discard cancel pay buy add open edit go show view".split())
 # If one of these is not found, it is not there. Any other unquoted place may be in the tester's own words.
 FINDABLE = frozenset({"dialog", "row", "table", "menu", "sidebar", "header", "footer", "card", "tooltip"})
 
@@ -280,7 +280,8 @@ class Matcher:
             frames = [frame] if frame and frame.role != "page" else [self._window, self.scene.root]
             frames += [popup for popup in self.structure.popups if popup.holds(node) and popup is not node]
             off = min(relations.place_cost(node, places, one) for one in frames)
-            if is_firm and off > 0.66 and not frame and "corner" not in places:
+            worst = min(max(relations.place_cost(node, {place}, one) for place in places) for one in frames)
+            if is_firm and worst > 0.6 and not frame and "corner" not in places:
                 candidate = replace(candidate, objection=f"is not at the {' '.join(sorted(places))}")
             placed.append((off, candidate))
         viable = [(off, c) for off, c in placed if _is_viable(c)]
@@ -312,7 +313,7 @@ class Matcher:
 
 def _has_its_verb(found: Candidate, scene: Scene) -> bool:
     """By that word or a synonym, and not just by what its icon may be for."""
-    return found.fit == Fit.EXACT or (found.fit == Fit.LOOSE and bool(scene.words(found.node)) and found.cost < 1.2)
+    return found.fit == Fit.EXACT or (found.fit == Fit.LOOSE and bool(scene.words(found.node)) and found.cost < 1.25)
 
 
 def _is_viable(candidate: Candidate) -> bool:

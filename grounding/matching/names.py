@@ -79,6 +79,8 @@ class Names:
             yield Called(" ".join("".join(leaf.gap + leaf.piece for leaf in own).split())[:LONGEST_TEXT])
             yield from (Called(leaf.piece.strip(), 0.12) for leaf in own[:12] if len(own) > 1 and leaf.gap)
         yield Called(node.label)
+        if "submit" in node.states or self._is_its_forms_button(node):
+            yield Called("submit", 1.15, Fit.LOOSE, is_shown=False)
         yield from (Called(name, 0.05, is_shown=False) for name in node.names)
         if node.role in VALUED | TOGGLES:
             if label := structure.label_of(node):
@@ -94,6 +96,12 @@ class Names:
                 yield Called(scene.words(label), 0.4)
         if node.control is node and node.parent and (header := structure.header_of(node)):
             yield Called(scene.words(header), 0.3 if node.role in VALUED | TOGGLES else 0.7, is_shown=False)
+
+    def _is_its_forms_button(self, node: Node) -> bool:
+        form = node.enclosing("form") if node.role == "button" and self._scene.words(node) else None
+        return bool(
+            form and [n for n in self._scene.within(form) if n.role == "button" and self._scene.words(n)] == [node]
+        )
 
     def bearers(self, name: Name) -> list[Node]:
         """The things that may have this name. The rest are not worth comparing."""
@@ -173,7 +181,8 @@ class Names:
         for called in self.of(node):
             if likeness := _compare(name, called.text, is_read):
                 fit = min(likeness.fit, called.fit)
-                if called.fit == Fit.EXACT or (likeness.fit == Fit.EXACT and not likeness.missing):
+                is_loose = likeness.fit == Fit.EXACT and not likeness.missing and (called.is_shown or phrase.is_goal)
+                if called.fit == Fit.EXACT or is_loose:
                     found.append(Likeness(fit, likeness.cost + called.cost, likeness.missing, likeness.unsaid))
         if any(likeness.fit == Fit.EXACT and not likeness.missing for likeness in found):
             return found
@@ -187,7 +196,7 @@ class Names:
 
     def _by_synonym(self, name: Name, node: Node) -> Iterator[Likeness]:
         for other in _synonyms(name):
-            for called in self.of(node):
+            for called in (one for one in self.of(node) if one.is_shown or one.fit == Fit.EXACT):
                 if (likeness := _compare(other, called.text, False)) and likeness.fit == Fit.EXACT:
                     if likeness.missing <= name.telling:
                         yield Likeness(Fit.LOOSE, 1.1 + called.cost, likeness.missing)

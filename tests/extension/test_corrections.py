@@ -71,3 +71,28 @@ def test_a_correction_on_the_screenshot_counts_at_once_and_can_be_written_out(pa
     written = (tmp_path / "pyproject.toml").read_text()
     assert (written[:6], tomllib.loads(written)["tool"]["sic"]["names"]) == ("# Ours", {"Help": "Support"})
     assert "There are none" in sic("corrections", "--forget", "help", **options).stdout
+
+
+def test_pointing_survives_a_double_click_and_ends_with_its_page(panel, site):
+    tab = panel.open(site.add(ROWS))
+    for sentence, deed in (
+        ("click Discard", lambda: tab.dblclick("#Jug", force=True, delay=60)),
+        ("click Refund", tab.reload),
+    ):
+        panel.do(sentence)
+        panel.button("Point at it").click()
+        expect(tab.locator("sic-marks")).to_have_css("cursor", "crosshair")
+        deed()
+        if sentence == "click Discard":
+            expect(panel.page.get_by_text("Corrected")).to_be_visible()
+            assert list(filter(None, tab.evaluate("clicks"))) == ["Jug"]
+    expect(panel.page.get_by_text("Nothing was picked")).to_be_visible()
+
+
+def test_teach_does_not_write_words_that_were_corrected_to_mean_another_element(panel, site, server):
+    (server.home / "corrections.json").write_text('{"127.0.0.1": {"Help": "Support"}}')
+    tab = panel.open(site.add("<button>Help</button><button>Support</button>"))
+    panel.button("Teach").click()
+    expect(panel.page.locator("#lesson input")).to_have_count(1)
+    tab.click("text=Help")
+    expect(panel.page.locator("#lesson input").nth(1)).to_have_value('click the "Help" button')

@@ -93,6 +93,7 @@ function watchKeys(teaching) {
     const isBrowsers = /^F(5|11|12)$/.test(event.key) || (held.length > 0 && event.key !== "Enter");
     if (!PRESSED_KEYS.test(event.key) || (isEdit && !isInList) || isBrowsers || target.matches(`select, ${SLIDER}`)) return;
     hold(event);
+    if (teaching.checks && key === "Escape") return void ((teaching.checks = false), teaching.note("no check"));
     const control = target.matches(EDITABLE) || event.key === "Escape" ? null : controlFor(target);
     const clicks = control && /^(Enter|Space)$/.test(key) && (key === "Enter") !== control.matches(TOGGLE);
     teaching.note(clicks ? "click" : "key", { key, handle: control ? handleOf(control) : 0 });

@@ -55,10 +55,14 @@ function askForPoint() {
   };
   layer.addEventListener("click", (event) => {
     event.stopPropagation();
-    if (event.isTrusted) answer([event.clientX, event.clientY]);
+    if (!event.isTrusted) return;
+    answer([event.clientX, event.clientY]);
+    // The second half of a double click is not for the page.
+    const holdSecond = (/** @type {any} */ later) => later.detail > 1 && hold(later);
+    for (const type of ["mousedown", "mouseup", "click", "dblclick"]) addEventListener(type, holdSecond, { capture: true, signal: AbortSignal.timeout(700) });
   });
   addEventListener("keydown", (event) => event.key === "Escape" && answer(false), { once: true, capture: true });
   setTimeout(() => answer(false), 60_000);
 }
 
-Object.assign(CALLS, { clearMarks, drawMarks, askForPoint, pointed: () => state.pointed });
+Object.assign(CALLS, { clearMarks, drawMarks, askForPoint, pointed: () => ("pointed" in state ? state.pointed : false) });
