@@ -153,9 +153,12 @@ class Page:
         self, frame: Frame, request: Request, holder: Identity | None, origin: Point, documents: dict[str, _Document]
     ) -> tuple[list[Node], list[Any]]:
         reply = frame.call("outline", vars(request))
-        if reply["is_sealed"] and request.is_thorough and (opened := frame.open_closed_roots()) is not None:
-            frame.call("markUnsealed")
-            reply = (frame.call("outline", vars(request)) if opened else reply) | {"is_sealed": False}
+        if reply["is_sealed"] and request.is_thorough:
+            if (opened := frame.open_closed_roots()) is None:
+                reply["is_sealed"] = frame.call("hasClosedRoots")
+            else:
+                frame.call("markUnsealed")
+                reply = (frame.call("outline", vars(request)) if opened else reply) | {"is_sealed": False}
         document = reply["document"]
         documents[document] = _Document(frame, holder, origin)
         starts = {at: raw.pop("origin") for at, raw in enumerate(reply["nodes"]) if "origin" in raw}

@@ -1,6 +1,7 @@
 """What pixels add to an outline: a canvas's words, the looks of unnamed icons, and a model's opinion."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 
 from sic.agent.finding.camera import Camera, Picture
@@ -71,7 +72,8 @@ class Pixels:
         for node in scene.nodes:
             own = [(box, e) for box, e in drawn if holds(node.box, centre(box))] if node in painted else []
             drawn = [pair for pair in drawn if pair not in own]
-            nodes += [node, *(_painted(box, self._unless_misread(element.text), node) for box, element in own)]
+            # A scene numbers its nodes, so the new one must not share them with the old.
+            nodes += [copy(node), *(_painted(box, self._unless_misread(element.text), node) for box, element in own)]
         return self._looks.of(replace(look.outline, scene=Scene(nodes, scene.view, scene.title, scene.url)))
 
     def _unless_misread(self, text: str) -> str:

@@ -430,6 +430,6 @@ def _verb_and_object(span: Span) -> Iterator[Phrase]:
         # "Delete the user Ada" may be the button "Delete user" in Ada's row.
         noun = rest.without(lexicon.ARTICLES)
         for thing, owner in ((noun[:1], noun[1:]), (noun[-1:], noun[:-1])) if len(noun) > 1 else ():
-            if thing.text.islower():
+            if thing.text.islower() and owner.words[-1] not in lexicon.SMALL_WORDS:
                 of = Qualifier(Relation.OF, reference(owner))
                 yield Phrase(Name.of(verb + thing.tokens), qualifiers=(of,), doubt=0.1)

@@ -1,5 +1,6 @@
 """Every test here runs on each back end. Opening a tab costs more than most tests do, so they share one."""
 
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -7,6 +8,10 @@ from contract.browsers import Extension, Playwright, firefox
 
 # Steps that should work get this long, so that a busy machine fails none of them.
 PATIENT = 15_000
+# What Playwright cannot do in a stock Firefox, which it drives over WebDriver BiDi. docs/running.md lists these.
+NOT_IN_FIREFOX = re.compile(
+    "dialog_|alert_in|closed_roots|moving_between|going_back|download|the_pointer|dragging_to|phone"
+)
 
 
 class Window:
@@ -52,6 +57,12 @@ def window(request, playwright, site):
         opened = Window(backend, site)
         stack.callback(opened.close)
         yield opened
+
+
+@pytest.fixture(autouse=True)
+def _within_what_firefox_can_do(request):
+    if "[firefox" in request.node.name and NOT_IN_FIREFOX.search(request.node.originalname):
+        pytest.skip("Playwright cannot do this in a stock Firefox")
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """Something is absent only when the whole page, at rest, lacks it."""
 
 import pytest
-from contract.checks import SPACE, denied
+from contract.checks import SPACE, denied, refused
 
 
 def test_frames_closed_roots_and_canvases_count(at_rest, site):
@@ -58,3 +58,9 @@ def test_a_toast_that_has_gone_still_counts_but_removed_text_does_not(on, tab):
     tab.wait_for_selector("#toast", state="detached")
     agent.expect('"Item removed" is visible')
     denied(agent, '"Old item" is visible')
+
+
+def test_the_outline_still_serves_after_a_canvas_was_read(on):
+    agent = on("""<canvas id=c width=400 height=80></canvas><p><button><i class=fa-cog></i></button> <a href=#help>Help</a>
+        <script>x = c.getContext('2d'); x.font = '16px sans-serif'; ['Sales', 'Costs', 'Profit'].forEach((t, n) => x.fillText(t, 9 + n * 120, 30))</script>""")
+    assert "Nothing on the page" in refused(agent, "click the thing that prints", 1500)

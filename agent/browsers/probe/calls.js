@@ -2,7 +2,7 @@
 
 /** @type {Record<string, (...args: any[]) => any>} */
 const CALLS = {
-  outline, markUnsealed, pulse, glimpsed, startWatching, aim, passInto, covered, release, factsOf, focusOn, beginEntry, paste,
+  outline, markUnsealed, hasClosedRoots, pulse, glimpsed, startWatching, aim, passInto, covered, release, factsOf, focusOn, beginEntry, paste,
   setValue, listOptions, chooseOptions, fileInputs, giveFiles, listScrollers, scrollToPosition, scrollArea, readGrid,
   keep: (element) => (kept.clear(), kept.add(element), [DOCUMENT, handleOf(element)]),
   isComplete: () => document.readyState === "complete",

@@ -296,6 +296,17 @@ function flattened(tree, depth = 0, /** @type {any[]} */ nodes = []) {
   return nodes;
 }
 
+/** For a browser that cannot open closed roots: an element with one draws no child that asks for a slot it lacks. */
+function hasClosedRoots() {
+  return (state.sealed ?? []).some((/** @type {any} */ element) => {
+    const child = element.appendChild(Object.assign(document.createElement("sic-marks"), { slot: "sic-none" }));
+    const isDrawn = child.checkVisibility();
+    child.remove();
+    if (isDrawn) unsealed.add(element);
+    return !isDrawn;
+  });
+}
+
 function markUnsealed() {
   for (const element of state.sealed ?? []) unsealed.add(element);
 }
