@@ -38,6 +38,8 @@ class Travels:
             yield from [f"open {entry['userTypedURL'] or entry['url']}"] * (entry["transitionType"] in TYPED)
         elif is_the_users and (moves := self._entries.index(entry["id"]) - self._index):
             yield from ["go back" if moves < 0 else "go forward"] * abs(moves)
+        elif is_the_users and (unseen := sum(one["id"] not in self._entries for one in history["entries"])):
+            yield from ["go back"] * unseen  # there and back between two looks
         elif is_the_users and document != self._document and way == "reload":
             yield "reload"
         self._entries, self._index = [entry["id"] for entry in history["entries"]], history["currentIndex"]

@@ -1,7 +1,9 @@
 """Reads the whole of a table, or fails: never a silent part."""
 
+from collections import Counter
 from dataclasses import dataclass
 
+from sic.agent.browsers.page import Grid
 from sic.agent.errors import NotYet
 from sic.agent.finding.sweeping import Sweep
 from sic.agent.steps.stage import Stage
@@ -15,6 +17,15 @@ class Table:
     rows: list[list[str]]
 
 
+def _drift(grid: Grid, known: dict[int, dict[int, str]]) -> int:
+    """How far a virtual grid has moved the rows that were read before, as it does when it measures them anew."""
+    texts = {key: tuple(cells.items()) for key, cells in known.items()}
+    counts = Counter(texts.values())
+    keys: dict[object, int] = {text: key for key, text in texts.items() if counts[text] == 1}
+    drifts = Counter(key - keys[text] for key, cells in grid.rows if (text := tuple(map(tuple, cells))) in keys)
+    return next((drift for drift, count in drifts.most_common(1) if count > 1), 0)
+
+
 def read_table(stage: Stage, node: Node, with_text: bool = True) -> Table:
     page = stage.page
     columns: dict[int, str] = {}
@@ -23,8 +34,11 @@ def read_table(stage: Stage, node: Node, with_text: bool = True) -> Table:
     def gather() -> int | None:
         grid = page.grid(node, with_text)
         columns.update(grid.columns)
+        drift = _drift(grid, rows) if with_text else 0
         for key, cells in grid.rows:
-            rows.setdefault(key, {}).update(cells)
+            # Rows lie well over three pixels apart, and numbered rows do not drift.
+            near = (k for k in range(key - drift - 2, key - drift + 3) if rows.get(k) == dict(cells))
+            rows.setdefault(next(near, key - drift) if drift else key, {}).update(cells)
         return grid.declared
 
     declared = gather()

@@ -155,14 +155,16 @@ def _typed(fit: _Fit) -> Iterator[Reading]:
     if span and (both := fits("both [of] [the] {target}", span)):
         readings = [phrase for phrase in reference(both[0]["target"]).qualified(*fit.scope).readings if phrase.kind]
         pair = (Reference(span.text, tuple(replace(r, ordinal=rank) for r in readings)) for rank in (0, 1))
+        typed = Value(value[-1:].bare, value[-1:].place) if value.tokens[-1].is_literal else typed
         yield tuple(steps.Type(one, typed) for one in pair)
     elif len(value) > 1 and value.tokens[-1].is_literal and typed.place == value.place:
         # `enter the city "Lima"` names the field, unless another phrase does.
         literal = Value(value[-1:].bare, value[-1:].place)
         field = reference(value[:-1]).qualified(*fit.scope)
-        yield (steps.Type(target or field, literal),)
+        is_several = bool(target and any(phrase.is_plural for phrase in target.readings))
+        yield from [(steps.Type(target or field, literal),)] * (not is_several)
         if span:
-            yield (steps.Type(field.qualified(Qualifier(Relation.IN, reference(span))), literal),)
+            yield (steps.Type(field.qualified(Qualifier(Relation.IN, reference(span), is_several)), literal),)
     elif len(value) == 1 or typed.place != value.place or not value.tokens[0].is_quoted:
         yield (steps.Type(target, typed),)
 

@@ -157,3 +157,11 @@ def test_submit_inputs_in_one_bordered_row_are_told_apart(on, tab):
     row = "<input type=submit id=save value=Save><input type=submit id=more value='Save and add another'>"
     on(f"<form onsubmit='return false'><div style='border:1px solid;padding:9px'>{row}</div></form>").do("click Save")
     assert tab.evaluate("clicks") == ["save"]
+
+
+def test_a_quoted_value_that_is_introduced_by_a_noun_is_typed_alone(on, tab):
+    agent = on("<label>Username <input id=a></label> <label>Password <input id=b></label>")
+    agent.do('enter the code "17" into both text fields')
+    assert tab.evaluate("[a.value, b.value]") == ["17", "17"]
+    agent.do('enter the username "ann" and the password "x9" into the text fields')
+    assert tab.evaluate("[a.value, b.value]") == ["ann", "x9"]
