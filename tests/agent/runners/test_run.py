@@ -213,7 +213,7 @@ def test_a_crashed_worker_is_an_error_and_the_run_goes_on(waiting, read_report):
 
 
 @pytest.mark.parametrize(
-    ("bug", "last_line"), [("", "1 passed"), ("price", 'the "Copper kettle" row contains "{value}"')]
+    ("bug", "last_line"), [("", "1 passed"), ("price", 'the "{value}" row contains "{value}"')]
 )
 def test_the_django_example(bug, last_line):
     with django_admin(bug) as url:
@@ -221,6 +221,7 @@ def test_the_django_example(bug, last_line):
         done = sic("run", ROOT / "examples/django_admin/products.txt", "--base-url", url, env=environment)
     assert done.returncode == bool(bug), done.stdout
     assert (f"FAILED {last_line}" if bug else last_line) in done.stdout
+    assert ("line 31" in done.stdout) == bool(bug)
     assert Path("sic-report.html").stat().st_size < 15_000 * done.stdout.count(" s)\n")
 
 
