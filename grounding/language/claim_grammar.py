@@ -138,7 +138,7 @@ def _visible(fit: _Fit) -> Iterator[Claim]:
     if fits("[only|exactly|just|<compare>] {n:number} {rest}", subject) and subject.words[-1].endswith("s"):
         for parts in fits("[<compare>] {n:number} {subject}", subject)[:1]:
             yield from _counted(replace(fit, parts=fit.parts | parts))
-    if subject.words[0] != "only":
+    if subject.words[0] != "only" and not (subject.text[0].islower() and fits("<compare> {n:number} {rest}", subject)):
         subject = after("both | either | neither", subject)
         yield from _listed(fit, "subject", subject, lambda one: Visible(one.reference("subject")), denied)
 

@@ -212,9 +212,7 @@ def test_a_crashed_worker_is_an_error_and_the_run_goes_on(waiting, read_report):
     assert verdicts == {"suite/b.txt": "error", "suite/a.txt": "passed", "suite/c.txt": "passed"}
 
 
-@pytest.mark.parametrize(
-    ("bug", "last_line"), [("", "1 passed"), ("price", 'the "{value}" row contains "{value}"')]
-)
+@pytest.mark.parametrize(("bug", "last_line"), [("", "1 passed"), ("price", 'the "{value}" row contains "{value}"')])
 def test_the_django_example(bug, last_line):
     with django_admin(bug) as url:
         environment = os.environ | {"SIC_SECRET_PASSWORD": "correct-horse-42"}
