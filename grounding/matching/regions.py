@@ -57,7 +57,7 @@ class Regions:
             return [(table, 0.3 * (not structure.headers_of(table))) for table in structure.tables]
         if kind.name == "list":
             holders = {self.holder_of(items) for items in self.collections}
-            has_list = any(n.role == "list" and not n.enclosing(*CHROME) for n in holders)
+            has_list = any(n.role == "list" and n.height > 60 and not n.enclosing(*CHROME) for n in holders)
             return [(n, 0.4 * bool(n.enclosing(*CHROME)) + 0.45 * (has_list and n.role != "list")) for n in holders] + [
                 (node, cost + 0.1) for node, cost in structure.of_kind(kind) if node not in holders
             ]
